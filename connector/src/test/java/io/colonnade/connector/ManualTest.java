@@ -8,6 +8,7 @@ import io.colonnade.connector.options.Option;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.ScalarType;
+import io.colonnade.storage.testing.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,6 @@ class ManualTest {
 
   @TempDir Path temporary;
 
-  /** {@code -Dcolonnade.updateDocs=true} writes the table into the page. */
   @Test
   void theOptionTableIsThatOfTheDeclarations() throws IOException {
     StringBuilder table =
@@ -48,17 +48,7 @@ class ManualTest {
                   option.help(),
                   option.alias().isEmpty() ? "" : ". Also `" + option.alias() + "`"));
     }
-    String page = Files.readString(CONNECTOR);
-    String start = "<!-- options -->\n";
-    String expected =
-        page.substring(0, page.indexOf(start) + start.length())
-            + table
-            + page.substring(page.indexOf("<!-- end of options -->"));
-    if (Boolean.getBoolean("colonnade.updateDocs")) {
-      Files.writeString(CONNECTOR, expected);
-    }
-
-    assertThat(CONNECTOR).as("run with -Dcolonnade.updateDocs=true").hasContent(expected);
+    Manual.assertSection(CONNECTOR, "options", table);
   }
 
   @Test

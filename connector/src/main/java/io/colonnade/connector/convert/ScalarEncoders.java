@@ -2,7 +2,6 @@ package io.colonnade.connector.convert;
 
 import io.colonnade.connector.convert.ValueEncoder.Rules;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.BigEndian;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.Decimals;
 import io.colonnade.storage.schema.DurationText;
@@ -79,13 +78,13 @@ final class ScalarEncoders {
     }
     return switch (target) {
       case BOOLEAN -> (row, at, out) -> addByte(out, row.getBoolean(at) ? 1 : 0);
-      case FLOAT -> (row, at, out) -> addInt(out, Float.floatToIntBits(row.getFloat(at)));
-      case DOUBLE -> (row, at, out) -> addLong(out, Double.doubleToLongBits(row.getDouble(at)));
-      case DATE -> (row, at, out) -> addInt(out, row.getInt(at) ^ Integer.MIN_VALUE);
+      case FLOAT -> (row, at, out) -> out.addInt(Float.floatToIntBits(row.getFloat(at)));
+      case DOUBLE -> (row, at, out) -> out.addLong(Double.doubleToLongBits(row.getDouble(at)));
+      case DATE -> (row, at, out) -> out.addInt(row.getInt(at) ^ Integer.MIN_VALUE);
       case TIMESTAMP, LEGACY_DATE ->
           rules.key()
-              ? (row, at, out) -> addLong(out, exactMillis(row.getLong(at)))
-              : (row, at, out) -> addLong(out, Math.floorDiv(row.getLong(at), 1000));
+              ? (row, at, out) -> out.addLong(exactMillis(row.getLong(at)))
+              : (row, at, out) -> out.addLong(Math.floorDiv(row.getLong(at), 1000));
       case BLOB -> (row, at, out) -> out.add(row.getBinary(at));
       default -> null;
     };
@@ -117,11 +116,11 @@ final class ScalarEncoders {
           (row, at, out) -> addByte(out, within(in.get(row, at), Byte.MIN_VALUE, Byte.MAX_VALUE));
       case SMALLINT ->
           (row, at, out) ->
-              addShort(out, within(in.get(row, at), Short.MIN_VALUE, Short.MAX_VALUE));
+              out.addShort((int) within(in.get(row, at), Short.MIN_VALUE, Short.MAX_VALUE));
       case INT ->
           (row, at, out) ->
-              addInt(out, within(in.get(row, at), Integer.MIN_VALUE, Integer.MAX_VALUE));
-      case BIGINT, COUNTER -> (row, at, out) -> addLong(out, in.get(row, at));
+              out.addInt((int) within(in.get(row, at), Integer.MIN_VALUE, Integer.MAX_VALUE));
+      case BIGINT, COUNTER -> (row, at, out) -> out.addLong(in.get(row, at));
       case TIME -> (row, at, out) -> addTime(out, in.get(row, at));
       default -> null;
     };
@@ -171,7 +170,7 @@ final class ScalarEncoders {
   }
 
   static void addTime(Values out, long nanos) {
-    addLong(out, within(nanos, 0, NANOS_A_DAY - 1));
+    out.addLong(within(nanos, 0, NANOS_A_DAY - 1));
   }
 
   private static long exactMillis(long micros) {
@@ -196,20 +195,5 @@ final class ScalarEncoders {
   private static void addByte(Values out, long value) {
     int at = out.reserve(Byte.BYTES);
     out.bytes()[at] = (byte) value;
-  }
-
-  private static void addShort(Values out, long value) {
-    int at = out.reserve(Short.BYTES);
-    BigEndian.putShort(out.bytes(), at, (int) value);
-  }
-
-  private static void addInt(Values out, long value) {
-    int at = out.reserve(Integer.BYTES);
-    BigEndian.putInt(out.bytes(), at, (int) value);
-  }
-
-  private static void addLong(Values out, long value) {
-    int at = out.reserve(Long.BYTES);
-    BigEndian.putLong(out.bytes(), at, value);
   }
 }

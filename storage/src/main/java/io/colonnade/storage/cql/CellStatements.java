@@ -66,7 +66,7 @@ final class CellStatements {
         texts.computeIfAbsent(
             new Change(column, ScalarType.COUNTER.cql()),
             change -> RowStatements.increment(schema, List.of(column), keyOf(column)));
-    Serialized.addLong(mutation.add(cql), total);
+    mutation.add(cql).addLong(total);
     mutation.repeat(Mutation.Repeat.NEVER);
   }
 
@@ -79,7 +79,7 @@ final class CellStatements {
                 "DELETE %s FROM %s USING TIMESTAMP ? WHERE %s"
                     .formatted(
                         Names.of(column), Names.of(schema), Names.equalities(keyOf(column))));
-    Serialized.addLong(mutation.add(cql), timestamp);
+    mutation.add(cql).addLong(timestamp);
   }
 
   private Values update(Mutation mutation, Column column, String assignment, Cell cell, int ttl) {
@@ -93,8 +93,8 @@ final class CellStatements {
                         assignment.formatted(Names.of(column)),
                         Names.equalities(keyOf(column))));
     Values values = mutation.add(cql);
-    Serialized.addLong(values, cell.timestamp);
-    Serialized.addInt(values, ttl);
+    values.addLong(cell.timestamp);
+    values.addInt(ttl);
     return values;
   }
 

@@ -153,8 +153,8 @@ final class ClusterCellWriter implements CellWriter {
   public void endRow() {
     if (markerTimestamp != NO_TIMESTAMP) {
       Values values = mutation.add(insert);
-      Serialized.addAll(values, key);
-      Serialized.addAll(values, clustering);
+      values.addAll(key);
+      values.addAll(clustering);
       for (int cell : inserted) {
         if (cell < 0) {
           mutation.unset(values.size());
@@ -163,8 +163,8 @@ final class ClusterCellWriter implements CellWriter {
           values.add(markerCells.bytes(), markerCells.offset(cell), markerCells.length(cell));
         }
       }
-      Serialized.addLong(values, markerTimestamp);
-      Serialized.addInt(values, ttl(markerExpiry));
+      values.addLong(markerTimestamp);
+      values.addInt(ttl(markerExpiry));
       markerTimestamp = NO_TIMESTAMP;
     }
     sendIfFull();
@@ -208,9 +208,9 @@ final class ClusterCellWriter implements CellWriter {
   }
 
   private void bindKey(Column column) {
-    Serialized.addAll(mutation.values(), key);
+    mutation.values().addAll(key);
     if (!column.isPerPartition()) {
-      Serialized.addAll(mutation.values(), clustering);
+      mutation.values().addAll(clustering);
     }
   }
 }

@@ -121,7 +121,7 @@ record ClusterScan(
     int limit = headRows > 0 ? headRows : ends.first();
     if (limit != ScanRequest.UNLIMITED) {
       cql += " PER PARTITION LIMIT ?";
-      Serialized.addInt(more, limit);
+      more.addInt(limit);
     }
     BoundStatementBuilder statement =
         fetcher.bind(

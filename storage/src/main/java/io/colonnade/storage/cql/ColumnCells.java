@@ -98,8 +98,7 @@ final class ColumnCells {
       BigEndian.putLong(element.bytes(), at, (long) parts.index() << 32 | TIMEUUID_VERSION);
       BigEndian.putLong(element.bytes(), at + Long.BYTES, TIMEUUID_VARIANT);
     } else if (type instanceof CqlType.UserType) {
-      int at = element.reserve(Short.BYTES);
-      BigEndian.putShort(element.bytes(), at, parts.index());
+      element.addShort(parts.index());
     } else {
       element.add(bytes, parts.offset(), parts.length());
     }

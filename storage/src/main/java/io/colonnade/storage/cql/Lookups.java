@@ -50,9 +50,13 @@ final class Lookups {
   private Pages query(Values key, RowRange range, String order, int limit) {
     boolean limited = limit != ScanRequest.UNLIMITED;
     String cql = select + range.cql() + order + (limited ? " LIMIT ?" : "");
+    Values rows = new Values();
+    if (limited) {
+      rows.addInt(limit);
+    }
     BoundStatement statement =
         fetcher
-            .bind(cql, key, range.values(), limited ? Serialized.ofInt(limit) : new Values())
+            .bind(cql, key, range.values(), rows)
             .setRoutingKey(ByteBuffer.wrap(keys.join(key)))
             .build();
     return fetcher.start(statement, key);

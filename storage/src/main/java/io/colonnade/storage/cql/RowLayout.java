@@ -70,10 +70,10 @@ final class RowLayout {
       return;
     }
     if (timed) {
-      Serialized.addLong(values, timestamp);
+      values.addLong(timestamp);
     }
     if (expiring) {
-      Serialized.addInt(values, ttl);
+      values.addInt(ttl);
     }
     if (lists) {
       mutation.repeat(timed ? Mutation.Repeat.NEVER : Mutation.Repeat.LATER);

@@ -92,14 +92,9 @@ final class Splitter {
 
   /** The server answers a key that no partition can have with an error, not with no rows. */
   static boolean isKey(List<Column> columns, Values key) {
-    long size = 0;
-    for (int i = 0; i < columns.size(); i++) {
-      if (!RowRange.isValue(columns.get(i).type(), key.length(i))) {
-        return false;
-      }
-      size += key.length(i) + (columns.size() == 1 ? 0 : Short.BYTES + 1);
-    }
-    return size > 0 && size <= KeyCodec.MAX_BYTES;
+    return KeyCodec.canExist(key)
+        && IntStream.range(0, columns.size())
+            .allMatch(i -> RowRange.isValue(columns.get(i).type(), key.length(i)));
   }
 
   private Split ofRanges(List<TokenRange> ranges, int bucket) {

@@ -39,7 +39,7 @@ record TokenBounds(String cql, Values values, @Nullable Token route) {
     if (partitioner == Partitioner.RANDOM) {
       values.add(new BigInteger(Long.toUnsignedString(unsigned)).shiftLeft(63).toByteArray());
     } else {
-      Serialized.addLong(values, partitioner == Partitioner.MURMUR3 ? token : unsigned);
+      values.addLong(partitioner == Partitioner.MURMUR3 ? token : unsigned);
     }
   }
 }

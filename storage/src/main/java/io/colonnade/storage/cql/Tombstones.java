@@ -63,10 +63,10 @@ final class Tombstones {
     String using = timestamp == null ? "" : " USING TIMESTAMP ?";
     Values values = mutation.add("DELETE FROM " + Names.of(schema) + using + where + range.cql());
     if (timestamp != null) {
-      Serialized.addLong(values, timestamp);
+      values.addLong(timestamp);
     }
-    Serialized.addAll(values, key);
-    Serialized.addAll(values, range.values());
+    values.addAll(key);
+    values.addAll(range.values());
   }
 
   private static byte[] anyValue(CqlType type) {

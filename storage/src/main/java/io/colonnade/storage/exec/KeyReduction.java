@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the partitions that a condition allows. */
 final class KeyReduction {
-  /** A composite frames each of its parts with a length and an end byte. */
-  private static final int PART_OVERHEAD = 3;
-
   private KeyReduction() {}
 
   /**
@@ -38,14 +35,6 @@ final class KeyReduction {
       }
       keys.addAll(prefixes);
     }
-    return keys.stream().filter(KeyReduction::canExist).toList();
-  }
-
-  private static boolean canExist(Values key) {
-    int bytes = key.size() == 1 ? 0 : PART_OVERHEAD * key.size();
-    for (int i = 0; i < key.size(); i++) {
-      bytes += key.length(i);
-    }
-    return bytes > 0 && bytes <= KeyCodec.MAX_BYTES;
+    return keys.stream().filter(KeyCodec::canExist).toList();
   }
 }

@@ -1,7 +1,6 @@
 package io.colonnade.storage.family;
 
 import io.colonnade.storage.merge.CounterShards;
-import io.colonnade.storage.schema.BigEndian;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.Cell;
@@ -15,15 +14,10 @@ abstract class LiveCells implements CellSink {
   /** Adds a cell's value as CQL gives it, which for a counter is its total. */
   static void addValue(Cell cell, boolean isCounter, Values target) {
     if (isCounter && cell.valueLength > 0) {
-      addLong(CounterShards.value(cell), target);
+      target.addLong(CounterShards.value(cell));
     } else {
       target.add(cell.bytes, cell.valueOffset, cell.valueLength);
     }
-  }
-
-  static void addLong(long number, Values target) {
-    int at = target.reserve(Long.BYTES);
-    BigEndian.putLong(target.bytes(), at, number);
   }
 
   @Override

@@ -51,7 +51,7 @@ final class NestedRows extends FamilyColumns {
     fields.clear();
     fields.add(values.bytes(), values.offset(value), values.length(value));
     if (times != null) {
-      addLong(times.timestamp, fields);
+      fields.addLong(times.timestamp);
     }
     Parts.join(columnsType.value(), fields, columns);
     if ((long) columns.byteSize() + superColumns.byteSize() > MAX_BYTES) {

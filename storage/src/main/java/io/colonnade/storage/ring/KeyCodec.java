@@ -19,6 +19,9 @@ public final class KeyCodec {
   /** The most bytes that a partition key, or the values of a clustering together, may have. */
   public static final int MAX_BYTES = 0xFFFF;
 
+  /** A composite frames each of its parts with a length and an end byte. */
+  private static final int PART_FRAME = Short.BYTES + 1;
+
   private final List<Column> columns;
   private final CqlType type;
   private final Parts parts;
@@ -35,6 +38,22 @@ public final class KeyCodec {
   /** The type of the whole key, as an SSTable's header names it. */
   public CqlType type() {
     return type;
+  }
+
+  /** Whether a partition can have these column values: no key is empty or too long. */
+  public static boolean canExist(Values values) {
+    int size = values.byteSize() + (values.size() == 1 ? 0 : PART_FRAME * values.size());
+    return size > 0 && size <= MAX_BYTES;
+  }
+
+  /** The distinct keys with these column values that can exist, in ring order. */
+  public List<PartitionKey> onRing(List<Values> keys, Partitioner partitioner) {
+    return keys.stream()
+        .filter(KeyCodec::canExist)
+        .map(key -> partitioner.key(join(key)))
+        .distinct()
+        .sorted(partitioner)
+        .toList();
   }
 
   /** Adds to {@code target} the key with these column values. */

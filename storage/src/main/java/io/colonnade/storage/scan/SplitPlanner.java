@@ -51,7 +51,7 @@ final class SplitPlanner {
     splitting = request.splitting();
     order = new ClusteringOrder(schema.clustering());
     files = all.stream().filter(this::mayMatter).toList();
-    keys = keysOf(request, schema, partitioner);
+    keys = request.keys() == null ? null : new KeyCodec(schema).onRing(request.keys(), partitioner);
     minSplitBytes = Math.min(MIN_SPLIT_BYTES, splitting.splitBytes());
 
     SizeEstimate whole = sizeOf(files, schema);
@@ -97,21 +97,6 @@ final class SplitPlanner {
 
   <R> ScanPlan<R> plan(ScanPlan.Readers<R> readers) {
     return new ScanPlan<>(List.copyOf(splits), readers, guarantees, size);
-  }
-
-  private static @Nullable List<PartitionKey> keysOf(
-      ScanRequest request, TableSchema schema, Partitioner partitioner) {
-    if (request.keys() == null) {
-      return null;
-    }
-    KeyCodec codec = new KeyCodec(schema);
-    return request.keys().stream()
-        .filter(key -> key.byteSize() <= KeyCodec.MAX_BYTES)
-        .map(key -> partitioner.key(codec.join(key)))
-        .filter(key -> key.bytes().length > 0)
-        .distinct()
-        .sorted(partitioner)
-        .toList();
   }
 
   /** A file outside the slices still matters if it has static values or deletes a partition. */

@@ -99,6 +99,27 @@ public final class Values implements Serializable {
     }
   }
 
+  public void addShort(int number) {
+    int at = reserve(Short.BYTES);
+    BigEndian.putShort(bytes, at, number);
+  }
+
+  public void addInt(int number) {
+    int at = reserve(Integer.BYTES);
+    BigEndian.putInt(bytes, at, number);
+  }
+
+  public void addLong(long number) {
+    int at = reserve(Long.BYTES);
+    BigEndian.putLong(bytes, at, number);
+  }
+
+  public void addAll(Values other) {
+    for (int i = 0; i < other.size; i++) {
+      add(other.bytes, other.offsets[i], other.lengths[i]);
+    }
+  }
+
   /** Adds a value for the caller to fill, and returns its offset in {@link #bytes}. */
   public int reserve(int length) {
     if (size == offsets.length) {
@@ -118,9 +139,7 @@ public final class Values implements Serializable {
   /** Replaces the content with that of another. */
   public void set(Values other) {
     clear();
-    for (int i = 0; i < other.size; i++) {
-      add(other.bytes, other.offsets[i], other.lengths[i]);
-    }
+    addAll(other);
   }
 
   public Values copy() {

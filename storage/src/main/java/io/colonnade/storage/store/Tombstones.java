@@ -34,16 +34,7 @@ final class Tombstones {
     this.deletion = deletion;
     this.workspace = workspace;
     writers = FileWriters.of(workspace, schema, WriteRequest.append(List.of(), true));
-    KeyCodec codec = new KeyCodec(schema);
-    // No row has a key that is empty or too long.
-    keys =
-        deletion.keys().stream()
-            .map(codec::join)
-            .filter(key -> key.length > 0 && key.length <= KeyCodec.MAX_BYTES)
-            .map(Partitioner.MURMUR3::key)
-            .distinct()
-            .sorted(Partitioner.MURMUR3)
-            .toList();
+    keys = new KeyCodec(schema).onRing(deletion.keys(), Partitioner.MURMUR3);
   }
 
   static void commit(ManifestLog log, Manifest base, Deletion deletion) {

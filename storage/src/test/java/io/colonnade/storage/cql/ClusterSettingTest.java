@@ -2,6 +2,7 @@ package io.colonnade.storage.cql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colonnade.storage.testing.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +12,6 @@ import org.junit.jupiter.api.Test;
 class ClusterSettingTest {
   private static final Path DOCS = Path.of(System.getProperty("colonnade.root"), "docs");
 
-  /** {@code -Dcolonnade.updateDocs=true} writes the table into the page. */
   @Test
   void theTableOfSettingsIsThatOfTheDeclarations() throws IOException {
     StringBuilder table = new StringBuilder("| Setting | Default | Meaning |\n|---|---|---|\n");
@@ -24,18 +24,7 @@ class ClusterSettingTest {
                   value.isEmpty() ? "" : "`" + value + "`",
                   setting.description()));
     }
-    Path file = DOCS.resolve("cluster.md");
-    String page = Files.readString(file);
-    String start = "<!-- settings -->\n";
-    String expected =
-        page.substring(0, page.indexOf(start) + start.length())
-            + table
-            + page.substring(page.indexOf("<!-- end of settings -->"));
-    if (Boolean.getBoolean("colonnade.updateDocs")) {
-      Files.writeString(file, expected);
-    }
-
-    assertThat(file).as("run with -Dcolonnade.updateDocs=true").hasContent(expected);
+    Manual.assertSection(DOCS.resolve("cluster.md"), "settings", table);
   }
 
   @Test
