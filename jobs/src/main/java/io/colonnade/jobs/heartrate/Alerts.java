@@ -39,6 +39,7 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
   private static final String KIND = "kind";
   private static final String BASELINE = "baseline";
   private static final String PREVIOUS = "previous";
+  private static final String PREVIOUS_RATE = "previous_rate";
   private static final String LIMIT = "limit_rate";
 
   /** Beats a minute or, if relative, a multiple of the pet's median rate. */
@@ -55,18 +56,20 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
 
   public Dataset<Row> in(Dataset<Row> readings) {
     WindowSpec series = Window.partitionBy(PET).orderBy(TIME);
-    Column isHigh = col(RATE).gt(high.rate());
     Column afterGap = millisBetween(PREVIOUS, TIME).gt(gap.toMillis());
+    // Windows of plain columns come first, because the scan can then compute them.
+    Dataset<Row> rated = readings.where(col(RATE).isNotNull());
+    Dataset<Row> paired =
+        rated.select(
+            col("*"),
+            lag(TIME, 1).over(series).as(PREVIOUS),
+            lag(RATE, 1).over(series).as(PREVIOUS_RATE));
     Dataset<Row> marked =
-        withBaseline(readings.where(col(RATE).isNotNull()))
-            .withColumn(KIND, when(isHigh, "high").when(col(RATE).lt(low.rate()), "low"))
-            .withColumn(LIMIT, when(isHigh, high.rate()).otherwise(low.rate()))
-            .select(
-                col("*"),
-                lag(TIME, 1).over(series).as(PREVIOUS),
-                lag(KIND, 1).over(series).as("previous_kind"));
+        (high.relative() || low.relative() ? paired.join(baselines(rated), PET) : paired)
+            .withColumn(KIND, kindOf(RATE))
+            .withColumn(LIMIT, when(col(KIND).equalTo("high"), high.rate()).otherwise(low.rate()));
     Column continues =
-        coalesce(col(KIND).equalTo(col("previous_kind")).and(afterGap.equalTo(false)), lit(false));
+        coalesce(col(KIND).equalTo(kindOf(PREVIOUS_RATE)).and(afterGap.equalTo(false)), lit(false));
     // A gap ends a run, so each is found at the start of the next one.
     Dataset<Row> runs =
         marked
@@ -96,12 +99,12 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
         .select(PET, STARTED, KIND, ENDED, "minutes", "readings", "peak_rate", LIMIT);
   }
 
-  private Dataset<Row> withBaseline(Dataset<Row> readings) {
-    if (!high.relative() && !low.relative()) {
-      return readings;
-    }
-    return readings.join(
-        readings.groupBy(PET).agg(percentile(col(RATE), lit(0.5)).as(BASELINE)), PET);
+  private Column kindOf(String rate) {
+    return when(col(rate).gt(high.rate()), "high").when(col(rate).lt(low.rate()), "low");
+  }
+
+  private static Dataset<Row> baselines(Dataset<Row> readings) {
+    return readings.groupBy(PET).agg(percentile(col(RATE), lit(0.5)).as(BASELINE));
   }
 
   private static Column millisBetween(String from, String to) {

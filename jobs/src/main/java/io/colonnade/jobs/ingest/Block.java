@@ -24,8 +24,8 @@ public final class Block implements Serializable {
   private static final int WINDOW_BITS = 24;
   private static final long LOW_HALF = 0xFFFF_FFFFL;
 
+  private long token;
   private String pet = "";
-  private String originalId = "";
   private long window;
   private long position;
   private long[] readings = {};
@@ -33,9 +33,9 @@ public final class Block implements Serializable {
   /** For Spark. */
   public Block() {}
 
-  Block(String pet, String originalId, long window, long position, long[] readings) {
+  Block(long token, String pet, long window, long position, long[] readings) {
+    this.token = token;
     this.pet = pet;
-    this.originalId = originalId;
     this.window = window;
     this.position = position;
     this.readings = readings;
@@ -92,13 +92,12 @@ public final class Block implements Serializable {
     this.pet = pet;
   }
 
-  /** The id that the UUID was made from, on some of such a pet's blocks; otherwise empty. */
-  public String getOriginalId() {
-    return originalId;
+  public long getToken() {
+    return token;
   }
 
-  public void setOriginalId(String originalId) {
-    this.originalId = originalId;
+  public void setToken(long token) {
+    this.token = token;
   }
 
   public long getWindow() {

@@ -15,7 +15,7 @@ final class BlockMerger implements Iterator<Block> {
   private @Nullable Block ahead;
   private long duplicates;
 
-  /** The blocks come sorted by pet, window and position. */
+  /** The blocks come sorted by token, pet, window and position. */
   BlockMerger(Iterator<Block> sorted, LongConsumer duplicatesAtEnd) {
     this.sorted = sorted;
     this.duplicatesAtEnd = duplicatesAtEnd;

@@ -1,13 +1,17 @@
 package io.colonnade.jobs.ingest;
+import java.io.Serializable;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
 
 import io.colonnade.jobs.heartrate.PetIds;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers readings into blocks, however the pets and times are interleaved. */
@@ -28,7 +32,8 @@ final class BlockPacker {
   /** A pet as the input names it. */
   static final class Pet {
     private final String id;
-    private final String uuid;
+    private final UUID uuid;
+    private final boolean isOwnUuid;
     private @Nullable Open last;
 
     private Pet(String id) {
@@ -46,15 +51,17 @@ final class BlockPacker {
         throw new BadLineException("pet id", id, "was rounded by a spreadsheet. Save ids as text");
       }
       this.id = id;
-      this.uuid = PetIds.uuid(id);
+      String text = PetIds.uuid(id);
+      this.uuid = UUID.fromString(text);
+      this.isOwnUuid = text.equalsIgnoreCase(id);
     }
 
     String uuid() {
-      return uuid;
+      return uuid.toString();
     }
   }
 
-  private record Key(String uuid, long window) {}
+  private record Key(UUID uuid, long window) {}
 
   private static final class Open {
     private final Pet pet;
@@ -70,7 +77,7 @@ final class BlockPacker {
     }
 
     boolean carriesId() {
-      return petsFirst && !pet.uuid.equalsIgnoreCase(pet.id);
+      return petsFirst && !pet.isOwnUuid;
     }
   }
 
@@ -105,22 +112,19 @@ final class BlockPacker {
     return readings >= MAX_READINGS || Math.max(blocks.size(), pets.size()) >= MAX_BLOCKS;
   }
 
-  /** The ids that are no UUIDs, of the readings that have not been handed over yet. */
-  Stream<String> originalIds() {
-    return blocks.values().stream().filter(Open::carriesId).map(block -> block.pet.id);
-  }
-
-  /** Hands over the blocks and starts afresh. */
-  void drainTo(Collection<? super Block> sink) {
+  /** Hands over a {@link Parcel} of the blocks and their {@link OriginalIds}, and starts afresh. */
+  void drainTo(Consumer<Serializable> sink) {
+    LongBuffer words = LongBuffer.allocate(Parcel.wordsFor(blocks.size(), readings));
+    List<String> ids = new ArrayList<>();
     for (Open block : blocks.values()) {
-      Pet pet = block.pet;
-      sink.add(
-          new Block(
-              pet.uuid,
-              block.carriesId() ? pet.id : "",
-              block.window,
-              position,
-              Arrays.copyOf(block.readings, block.size)));
+      Parcel.putBlock(words, block.pet.uuid, block.window, block.readings, block.size);
+      if (block.carriesId()) {
+        ids.add(block.pet.id);
+      }
+    }
+    sink.accept(new Parcel(position, words.array()));
+    if (!ids.isEmpty()) {
+      sink.accept(new OriginalIds(ids));
     }
     position++;
     blocks.clear();

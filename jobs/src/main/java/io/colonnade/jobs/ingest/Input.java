@@ -1,6 +1,7 @@
 package io.colonnade.jobs.ingest;
+import scala.Tuple2;
+import org.apache.spark.HashPartitioner;
 
-import static org.apache.spark.sql.functions.col;
 
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
@@ -31,9 +32,6 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** Files that have been read and found fit to store. Closing it frees what the executors keep. */
 public final class Input implements AutoCloseable {
-  private static final long READINGS_FOR_A_SECOND_TASK = 1 << 18;
-  private static final long MOST_READINGS_A_TASK = 1 << 24;
-
   private final SparkSession spark;
   private final Parse parse;
   private final JavaRDD<Serializable> items;
@@ -150,12 +148,18 @@ public final class Input implements AutoCloseable {
 
   /** One row for each pet and millisecond: the last in the input. */
   public Dataset<Row> readings() {
-    long records = total(tally -> tally.records);
-    int cores = spark.sparkContext().defaultParallelism();
-    long tasks =
-        Math.max(
-            Math.min(cores, 1 + records / READINGS_FOR_A_SECOND_TASK),
-            records / MOST_READINGS_A_TASK);
+    Shares shares =
+        Shares.of(
+            parse.tallies().stream().flatMap(tally -> tally.samples.stream()).toList(),
+            spark.sparkContext().defaultParallelism());
+    JavaRDD<Block> blocks =
+        Parse.only(Parcel.class, items)
+            .flatMap(parcel -> parcel.divide(shares).entrySet().iterator())
+            .mapToPair(part -> new Tuple2<>(part.getKey(), part.getValue()))
+            // An Integer is its own hash.
+            .partitionBy(new HashPartitioner(shares.tasks()))
+            .values()
+            .flatMap(parcel -> parcel.blocks().iterator());
     CollectionAccumulator<long[]> counts = duplicatesByTask;
     MapPartitionsFunction<Block, Block> merge =
         sorted ->
@@ -163,18 +167,17 @@ public final class Input implements AutoCloseable {
                 sorted, count -> counts.add(new long[] {TaskContext.getPartitionId(), count}));
     return Block.unpack(
         spark
-            .createDataset(Parse.only(Block.class, items).rdd(), Encoders.bean(Block.class))
-            .repartition((int) tasks, col("pet"))
-            .sortWithinPartitions("pet", "window", "position")
+            .createDataset(blocks.rdd(), Encoders.bean(Block.class))
+            .sortWithinPartitions("token", "pet", "window", "position")
             .mapPartitions(merge, Encoders.bean(Block.class)));
   }
 
   /** The pets whose ids were no UUIDs, if any, with the columns of {@link PetIds}. */
   public Optional<Dataset<Row>> originalIds() {
     JavaRDD<Row> ids =
-        Parse.only(Block.class, items)
-            .filter(block -> !block.getOriginalId().isEmpty())
-            .map(block -> RowFactory.create(block.getPet(), block.getOriginalId()));
+        Parse.only(OriginalIds.class, items)
+            .flatMap(found -> found.ids().iterator())
+            .map(id -> RowFactory.create(PetIds.uuid(id), id));
     StructType schema =
         new StructType().add(Readings.PET, "string").add(PetIds.ORIGINAL_ID, "string");
     boolean none = total(tally -> tally.originalIds.size() + tally.repeatedTimes) == 0;

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Queue;
 
 /**
- * Judges every record of a piece. It yields {@link Block}s, {@link RepeatedTime}s and, if they are
+ * Judges every record of a piece. It yields what its {@link BlockPacker} hands over, {@link RepeatedTime}s and, if they are
  * kept, {@link BadLine}s, and last of all one {@link Tally}.
  */
 final class PieceParser implements Iterator<Serializable> {
@@ -26,6 +26,7 @@ final class PieceParser implements Iterator<Serializable> {
   private final TimeParser times;
   private final RateParser rates = new RateParser();
   private final BlockPacker packer;
+  private final Shares.Sampler sampler;
   private final Tally tally = new Tally();
   private final Queue<Serializable> ready = new ArrayDeque<>();
   private boolean finished;
@@ -38,6 +39,7 @@ final class PieceParser implements Iterator<Serializable> {
     this.columns = piece.file().layout().columns();
     this.times = new TimeParser(piece.file().timeFormat(), settings.zone());
     this.packer = new BlockPacker(piece.index());
+    this.sampler = new Shares.Sampler(piece.index(), tally.samples);
   }
 
   @Override
@@ -82,8 +84,15 @@ final class PieceParser implements Iterator<Serializable> {
   }
 
   private void drain() {
-    packer.originalIds().limit(IDS_KEPT - tally.originalIds.size()).forEach(tally.originalIds::add);
-    packer.drainTo(ready);
+    packer.drainTo(
+        item -> {
+          if (item instanceof Parcel parcel) {
+            parcel.forEach(sampler);
+          } else if (item instanceof OriginalIds found) {
+            found.ids().stream().limit(IDS_KEPT - tally.originalIds.size()).forEach(tally.originalIds::add);
+          }
+          ready.add(item);
+        });
   }
 
   private void judge(List<String> cells, long line) {

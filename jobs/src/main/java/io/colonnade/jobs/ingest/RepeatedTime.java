@@ -45,7 +45,7 @@ record RepeatedTime(
           reading.millis + (later ? reading.repeatMillis : 0),
           reading.rate);
     }
-    packer.drainTo(settled);
+    packer.drainTo(settled::add);
     return settled;
   }
 

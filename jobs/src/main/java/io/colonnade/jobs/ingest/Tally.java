@@ -1,4 +1,6 @@
 package io.colonnade.jobs.ingest;
+import java.util.List;
+import java.util.ArrayList;
 
 import java.io.Serializable;
 import java.util.HashSet;
@@ -21,6 +23,7 @@ final class Tally implements Serializable {
   /** The first few that are no UUIDs. */
   final Set<String> originalIds = new HashSet<>();
 
+  final List<Shares.Place> samples = new ArrayList<>();
   DateOrder dateOrder = DateOrder.UNKNOWN;
   @Nullable BadLine firstBadLine;
 }

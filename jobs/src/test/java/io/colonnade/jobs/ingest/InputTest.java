@@ -1,4 +1,9 @@
 package io.colonnade.jobs.ingest;
+import java.util.Set;
+import java.util.HexFormat;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import io.colonnade.storage.ring.Partitioner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -100,6 +105,36 @@ final class InputTest {
                   .toList());
       assertThat(input.summary().duplicates()).isEqualTo(200 - expected.size());
     }
+  }
+
+  @Test
+  void sharesOneLargePetAndManySmallOnesAmongTasksInRingOrder() {
+    spark.conf().unset("spark.sql.files.maxPartitionBytes");
+    Dataset<Row> rows =
+        spark
+            .range(0, 300_000, 1, 3)
+            .selectExpr(
+                "if(id % 30 = 0, uuid(), '" + REX + "') AS pet_chip_id",
+                "timestamp_seconds(1460000000 + id) AS time",
+                "int(id % 200) AS heart_rate");
+    String path = folder.resolve("p").toString();
+    rows.write().parquet(path);
+    Dataset<Row> expected = spark.read().parquet(path);
+    try (Input input = Input.read(spark, List.of(path), settings("UTC", false))) {
+      List<List<Row>> tasks = input.readings().javaRDD().glom().collect();
+
+      assertThat(tasks).hasSize(2).allSatisfy(task -> assertThat(task.size()).isGreaterThan(60_000));
+      assertThat(Set.copyOf(tasks.stream().flatMap(List::stream).toList()))
+          .isEqualTo(Set.copyOf(expected.collectAsList()));
+      assertThat(tasks.stream().flatMap(List::stream).map(row -> token(row.getString(0))))
+          .hasSize(300_000)
+          .isSorted();
+    }
+  }
+
+  private static long token(String uuid) {
+    byte[] key = HexFormat.of().parseHex(uuid.replace("-", ""));
+    return Partitioner.MURMUR3.token(key, 0, key.length);
   }
 
   @Test

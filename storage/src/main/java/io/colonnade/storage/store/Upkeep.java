@@ -20,10 +20,10 @@ final class Upkeep {
   /** Files below this size count as equal: merging them costs less than opening them. */
   private static final long TINY_DATA_LENGTH = 64L << 10;
 
-  /** A job that wrote more than this in few files is not kept waiting to have them merged. */
+  /** A job that wrote more than this, in large files, is not kept waiting to have them merged. */
   private static final long LARGE_COMMIT = 32L << 20;
 
-  private static final int FEW_FILES = 32;
+  private static final long LARGE_FILE = 1L << 20;
   private static final int VERSIONS_BETWEEN_CLEAN_UPS = 16;
 
   private Upkeep() {}
@@ -67,9 +67,8 @@ final class Upkeep {
   }
 
   private static void compact(ManifestLog log, Manifest committed, List<StoredFile> added) {
-    boolean large =
-        added.size() <= FEW_FILES
-            && added.stream().mapToLong(StoredFile::dataLength).sum() > LARGE_COMMIT;
+    long written = added.stream().mapToLong(StoredFile::dataLength).sum();
+    boolean large = written > Math.max(LARGE_COMMIT, added.size() * LARGE_FILE);
     Manifest state = committed;
     // A job of thousands of small files needs several merges; each removes files, so this ends.
     for (int merges = 0; merges <= committed.files().size() / MAX_FILES; merges++) {
