@@ -29,6 +29,7 @@ final class ScaleRun implements AutoCloseable {
   private final Path folder;
   private final long wideRows;
   private final SparkSession spark;
+  private final Map<String, Usage> onWide = new HashMap<>();
 
   ScaleRun(Path folder, long wideRows) {
     this.folder = folder;
@@ -49,37 +50,22 @@ final class ScaleRun implements AutoCloseable {
   }
 
   void tenfold() {
-    long pets = wideRows / WIDE.rowsEach();
-    Map<String, Usage> small = new HashMap<>();
-    pipeline(Math.max(1, pets / 2), WIDE.rowsEach(), 5_000, (step, warmUp) -> {});
-    pipeline(pets, WIDE.rowsEach(), 5_000, small::put);
-    Report.columns(
-        List.of(
-            "Step",
-            rows(wideRows),
-            rows(10 * wideRows),
-            "Growth",
-            "At most 12×",
-            "Peak live heap"));
-    pipeline(
-        10 * pets,
-        WIDE.rowsEach(),
-        5_000,
-        (step, large) -> printGrowth(step, requireNonNull(small.get(step)), large));
+    pipeline(10 * pets(), WIDE.rowsEach(), 5_000, againstWide(10 * wideRows));
   }
 
   void onePartition() {
-    pipeline(1, 5 * wideRows, 50, printer(5 * wideRows));
+    pipeline(1, 5 * wideRows, 50, againstWide(5 * wideRows));
   }
 
   void oneRowPartitions() {
-    pipeline(wideRows, 1, 5_000, printer(wideRows));
+    pipeline(wideRows, 1, 5_000, againstWide(wideRows));
   }
 
   void smallFiles() {
+    BiConsumer<String, Usage> steps = againstWide(SmallFiles.ROWS);
+    Folders.delete(folder);
     SmallFiles files = new SmallFiles(spark, folder.resolve("files"));
     String all = files.first(SmallFiles.COUNT).toString();
-    BiConsumer<String, Usage> steps = printer(SmallFiles.ROWS);
     steps.accept("scan", scan(() -> spark.read().format(Bench.OURS).load(all)));
     outputs("--snapshot=" + all, steps);
     requireRows(SmallFiles.ROWS);
@@ -109,7 +95,8 @@ final class ScaleRun implements AutoCloseable {
                     .save(path));
     Bench.require(
         rows, spark.read().format(Bench.OURS).load(path).where("bigint(left(v, 10)) = c").count());
-    printer(rows).accept("write of " + Usage.megabytes(rows * payload), usage);
+    Report.columns(List.of("Step", rows(rows), "Peak live heap", "Peak open files"));
+    Report.row("write of " + Usage.megabytes(rows * payload), usage.time(), usage.heap(), "" + usage.handles());
   }
 
   private void pipeline(
@@ -172,20 +159,30 @@ final class ScaleRun implements AutoCloseable {
         });
   }
 
-  private static BiConsumer<String, Usage> printer(long rows) {
-    Report.columns(List.of("Step", rows(rows), "Peak live heap", "Peak open files"));
-    return (step, usage) -> Report.row(step, usage.time(), usage.heap(), "" + usage.handles());
+  private long pets() {
+    return wideRows / WIDE.rowsEach();
   }
 
-  private static void printGrowth(String step, Usage small, Usage large) {
-    double growth = large.seconds() / small.seconds();
-    Report.row(
-        step,
-        small.time(),
-        large.time(),
-        String.format(Locale.ROOT, "%.1f×", growth),
-        growth <= MAX_GROWTH ? "yes" : "no",
-        small.heap() + ", then " + large.heap());
+  /** Prints each step beside the same step on the wide table. */
+  private BiConsumer<String, Usage> againstWide(long rows) {
+    if (onWide.isEmpty()) {
+      pipeline(Math.max(1, pets() / 2), WIDE.rowsEach(), 5_000, (step, warmUp) -> {});
+      pipeline(pets(), WIDE.rowsEach(), 5_000, onWide::put);
+    }
+    Report.columns(
+        List.of("Step", "wide", rows(rows), "Growth", "At most 12×", "Peak live heap", "Peak open files"));
+    return (step, usage) -> {
+      Usage wide = requireNonNull(onWide.get(step));
+      double growth = usage.seconds() / wide.seconds();
+      Report.row(
+          step,
+          wide.time(),
+          usage.time(),
+          String.format(Locale.ROOT, "%.1f×", growth),
+          growth <= MAX_GROWTH ? "yes" : "no",
+          wide.heap() + ", then " + usage.heap(),
+          "" + usage.handles());
+    };
   }
 
   private static String rows(long rows) {

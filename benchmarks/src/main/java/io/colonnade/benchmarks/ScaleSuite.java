@@ -1,4 +1,7 @@
 package io.colonnade.benchmarks;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.stream.Collectors;
 
 import io.colonnade.storage.testing.Processes;
 import java.lang.management.ManagementFactory;
@@ -7,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Large and awkward tables in a small heap. Each case runs in a child JVM, and prints a table. */
+/** Large and awkward tables in a small heap. The cases of one heap share a child JVM. */
 public final class ScaleSuite {
   @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
   private enum Case {
@@ -31,32 +34,37 @@ public final class ScaleSuite {
   private ScaleSuite() {}
 
   static void run(Bench bench) {
-    for (Case each : Case.values()) {
-      if (bench.wants(each.title)) {
+    Arrays.stream(Case.values())
+        .filter(each -> bench.wants(each.title))
+        .collect(Collectors.groupingBy(each -> each.heap, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (heap, cases) ->
+                inChild(heap, cases, bench.scratch("scale"), bench.inputs().rows(Simulated.WIDE)));
+  }
+
+  /** The child's entry point. Takes a new folder, the rows of the wide table, and cases. */
+  public static void main(String[] arguments) {
+    try (ScaleRun run = new ScaleRun(Path.of(arguments[0]), Long.parseLong(arguments[1]))) {
+      for (String name : Arrays.copyOfRange(arguments, 2, arguments.length)) {
+        Case each = Case.valueOf(name);
         System.out.printf("%n#### %s (-Xmx%s)%n%n", each.title, each.heap);
-        inChild(each, bench.scratch("scale"), bench.inputs().rows(Simulated.WIDE));
+        each.body.accept(run);
       }
     }
   }
 
-  /** The child's entry point. Takes a case, a new folder and the rows of the wide table. */
-  public static void main(String[] arguments) {
-    try (ScaleRun run = new ScaleRun(Path.of(arguments[1]), Long.parseLong(arguments[2]))) {
-      Case.valueOf(arguments[0]).body.accept(run);
-    }
-  }
-
-  private static void inChild(Case each, Path folder, long rows) {
+  private static void inChild(String heap, List<Case> cases, Path folder, long rows) {
     List<String> command = new ArrayList<>(List.of(Processes.jdkTool("java")));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> !option.matches("-Xm[sx].*|-XX:.Use.*GC"))
         .forEach(command::add);
-    command.addAll(List.of("-Xmx" + each.heap, "-XX:+UseParallelGC"));
+    command.addAll(List.of("-Xmx" + heap, "-XX:+UseParallelGC"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(ScaleSuite.class.getName(), each.name(), folder.toString(), "" + rows));
+    command.addAll(List.of(ScaleSuite.class.getName(), folder.toString(), "" + rows));
+    cases.forEach(each -> command.add(each.name()));
     int exit = Processes.start(new ProcessBuilder(command).inheritIO()).onExit().join().exitValue();
     if (exit != 0) {
-      throw new IllegalStateException(each.title + " exited with " + exit);
+      throw new IllegalStateException(cases + " exited with " + exit);
     }
   }
 }
