@@ -96,7 +96,11 @@ final class ScaleRun implements AutoCloseable {
     Bench.require(
         rows, spark.read().format(Bench.OURS).load(path).where("bigint(left(v, 10)) = c").count());
     Report.columns(List.of("Step", rows(rows), "Peak live heap", "Peak open files"));
-    Report.row("write of " + Usage.megabytes(rows * payload), usage.time(), usage.heap(), "" + usage.handles());
+    Report.row(
+        "write of " + Usage.megabytes(rows * payload),
+        usage.time(),
+        usage.heap(),
+        "" + usage.handles());
   }
 
   private void pipeline(
@@ -170,7 +174,14 @@ final class ScaleRun implements AutoCloseable {
       pipeline(pets(), WIDE.rowsEach(), 5_000, onWide::put);
     }
     Report.columns(
-        List.of("Step", "wide", rows(rows), "Growth", "At most 12×", "Peak live heap", "Peak open files"));
+        List.of(
+            "Step",
+            "wide",
+            rows(rows),
+            "Growth",
+            "At most 12×",
+            "Peak live heap",
+            "Peak open files"));
     return (step, usage) -> {
       Usage wide = requireNonNull(onWide.get(step));
       double growth = usage.seconds() / wide.seconds();

@@ -1,14 +1,14 @@
 package io.colonnade.benchmarks;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
 
 import io.colonnade.storage.testing.Processes;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Large and awkward tables in a small heap. The cases of one heap share a child JVM. */
 public final class ScaleSuite {

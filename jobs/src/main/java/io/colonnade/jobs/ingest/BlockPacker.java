@@ -1,16 +1,16 @@
 package io.colonnade.jobs.ingest;
+
+import io.colonnade.jobs.heartrate.PetIds;
 import java.io.Serializable;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.UUID;
-import java.util.function.Consumer;
-
-import io.colonnade.jobs.heartrate.PetIds;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,8 @@ final class BlockPacker {
   private static final int MAX_ID_LENGTH = 1000;
   private static final Pattern ROUNDED_NUMBER = Pattern.compile("\\d([.,]\\d+)?[eE]\\+\\d+");
 
-  private static final Set<String> NO_ID = Set.of("", "NULL", "null", "NaN", "N/A", "n/a", "#N/A");
+  private static final Set<String> NO_ID =
+      Set.of("", "NULL", "null", "NaN", "nan", "None", "NA", "<NA>", "N/A", "n/a", "#N/A");
 
   private final Map<String, Pet> pets = new HashMap<>();
   private final Map<Key, Open> blocks = new HashMap<>();

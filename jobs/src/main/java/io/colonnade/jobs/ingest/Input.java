@@ -1,7 +1,4 @@
 package io.colonnade.jobs.ingest;
-import scala.Tuple2;
-import org.apache.spark.HashPartitioner;
-
 
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
@@ -16,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -29,6 +27,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
+import scala.Tuple2;
 
 /** Files that have been read and found fit to store. Closing it frees what the executors keep. */
 public final class Input implements AutoCloseable {

@@ -6,11 +6,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskFailureListener;
 
 /**
  * One reading of all the files.
@@ -47,7 +50,10 @@ record Parse(
   private static Iterator<Serializable> parse(
       Piece piece, SerializableConfiguration conf, IngestSettings settings) {
     try {
-      return new PieceParser(piece, piece.open(conf.value()), settings);
+      Records records = piece.open(conf.value());
+      TaskFailureListener close = (task, failure) -> IOUtils.closeStream(records);
+      TaskContext.get().addTaskFailureListener(close);
+      return new PieceParser(piece, records, settings);
     } catch (IOException e) {
       throw InputFile.unreadable(piece.file().name(), e);
     }

@@ -10,8 +10,8 @@ import java.util.Objects;
 import java.util.Queue;
 
 /**
- * Judges every record of a piece. It yields what its {@link BlockPacker} hands over, {@link RepeatedTime}s and, if they are
- * kept, {@link BadLine}s, and last of all one {@link Tally}.
+ * Judges every record of a piece. It yields what its {@link BlockPacker} hands over, {@link
+ * RepeatedTime}s and, if they are kept, {@link BadLine}s, and last of all one {@link Tally}.
  */
 final class PieceParser implements Iterator<Serializable> {
   /** Unless bad lines are kept, reading on serves only to settle the order of dates. */
@@ -89,7 +89,9 @@ final class PieceParser implements Iterator<Serializable> {
           if (item instanceof Parcel parcel) {
             parcel.forEach(sampler);
           } else if (item instanceof OriginalIds found) {
-            found.ids().stream().limit(IDS_KEPT - tally.originalIds.size()).forEach(tally.originalIds::add);
+            found.ids().stream()
+                .limit(IDS_KEPT - tally.originalIds.size())
+                .forEach(tally.originalIds::add);
           }
           ready.add(item);
         });

@@ -1,9 +1,9 @@
 package io.colonnade.jobs.ingest;
-import java.util.List;
-import java.util.ArrayList;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -34,6 +34,9 @@ public final class Export {
   private static final long UNCOMPRESSED_BYTES_A_FILE = 1 << 30;
   private static final long BUFFERED_BYTES_A_TASK = 256 << 20;
 
+  /** A time series packs millions of values into this, and readers unpack a row group whole. */
+  private static final long ROW_GROUP_BYTES_A_COLUMN = 4 << 20;
+
   private final CatalogTable table;
   private final SparkSession spark;
   private final StructType schema;
@@ -57,7 +60,7 @@ public final class Export {
     boolean holdFolder(String name) {
       String date = name.substring(name.indexOf('=') + 1);
       return isAll()
-          || (date.matches("\\d{4}-\\d\\d-\\d\\d")
+          || (date.matches("(-?\\d{4}|[-+]\\d{5,6})-\\d\\d-\\d\\d")
               && (from == null || !LocalDate.parse(date).isBefore(from))
               && (to == null || LocalDate.parse(date).isBefore(to)));
     }
@@ -163,7 +166,10 @@ public final class Export {
       return Optional.empty();
     }
     // Each open file buffers a row group.
-    spark.conf().set("parquet.block.size", BUFFERED_BYTES_A_TASK / Math.max(2, days));
+    long buffer = BUFFERED_BYTES_A_TASK / Math.max(2, days);
+    spark
+        .conf()
+        .set("parquet.block.size", Math.min(buffer, schema.size() * ROW_GROUP_BYTES_A_COLUMN));
     return Optional.of((int) splits);
   }
 

@@ -1,15 +1,11 @@
 package io.colonnade.jobs.ingest;
-import java.util.Set;
-import java.util.HexFormat;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import io.colonnade.storage.ring.Partitioner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.ring.Partitioner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,11 +13,15 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,7 +123,9 @@ final class InputTest {
     try (Input input = Input.read(spark, List.of(path), settings("UTC", false))) {
       List<List<Row>> tasks = input.readings().javaRDD().glom().collect();
 
-      assertThat(tasks).hasSize(2).allSatisfy(task -> assertThat(task.size()).isGreaterThan(60_000));
+      assertThat(tasks)
+          .hasSize(2)
+          .allSatisfy(task -> assertThat(task.size()).isGreaterThan(60_000));
       assertThat(Set.copyOf(tasks.stream().flatMap(List::stream).toList()))
           .isEqualTo(Set.copyOf(expected.collectAsList()));
       assertThat(tasks.stream().flatMap(List::stream).map(row -> token(row.getString(0))))
@@ -184,6 +186,7 @@ final class InputTest {
         .hasRootCauseInstanceOf(IOException.class)
         .hasMessageContaining("\"id,time,spo2\" follows");
     assertRefused(good + "NULL,2023-10-28 10:01,60\n", "line 32", "no pet id");
+    assertRefused(good + "NA,2023-10-28 10:01,60\n", "line 32", "no pet id");
     assertRefused("[\n  {\n    \"id\": 7\n  }\n]", "is not JSON Lines");
   }
 

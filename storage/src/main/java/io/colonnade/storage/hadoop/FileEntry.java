@@ -7,8 +7,9 @@ import org.apache.hadoop.fs.Path;
  *
  * @param stamp changes when the file is written or replaced, as far as its file system tells
  */
-public record FileEntry(Path path, boolean isFolder, long length, long stamp) {
-  public String name() {
-    return path.getName();
+public record FileEntry(Path folder, String name, boolean isFolder, long length, long stamp) {
+  /** Made when needed, since that takes longer than listing a local file. */
+  public Path path() {
+    return FileTree.child(folder, name);
   }
 }

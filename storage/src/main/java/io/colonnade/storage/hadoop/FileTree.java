@@ -129,20 +129,21 @@ public final class FileTree {
   private static void listLocal(Path folder, List<FileEntry> entries) throws IOException {
     try (DirectoryStream<java.nio.file.Path> children = Files.newDirectoryStream(local(folder))) {
       for (java.nio.file.Path file : children) {
-        Path path = child(folder, file.getFileName().toString());
+        String name = file.getFileName().toString();
         try {
           Map<String, Object> found = Files.readAttributes(file, CHANGED + ",size,isDirectory");
           FileTime changed =
               (FileTime) attribute(found, CHANGED.substring(CHANGED.indexOf(':') + 1));
           entries.add(
               new FileEntry(
-                  path,
+                  folder,
+                  name,
                   (Boolean) attribute(found, "isDirectory"),
                   (Long) attribute(found, "size"),
                   changed.to(TimeUnit.NANOSECONDS)));
         } catch (NoSuchFileException e) {
           // It was just removed, or is a broken link. Whoever needs it will fail by its name.
-          entries.add(new FileEntry(path, false, 0, 0));
+          entries.add(new FileEntry(folder, name, false, 0, 0));
         }
       }
     }
@@ -158,8 +159,10 @@ public final class FileTree {
 
   private static FileEntry entry(FileStatus status) {
     long etag = status instanceof EtagSource tagged ? Objects.hashCode(tagged.getEtag()) : 0;
+    Path path = status.getPath();
     return new FileEntry(
-        status.getPath(),
+        Objects.requireNonNullElse(path.getParent(), path),
+        path.getName(),
         status.isDirectory(),
         status.getLen(),
         status.getModificationTime() ^ (etag << 32));

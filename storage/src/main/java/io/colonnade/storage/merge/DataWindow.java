@@ -130,7 +130,7 @@ final class DataWindow {
     long readAhead = Math.min(file.maxReadAhead(), Math.max(scanEnd - start - wanted, sinceSeek));
     data.expect(Math.min(length, start + wanted + readAhead));
     while (limit < wanted) {
-      long needed = (long) limit + data.chunkLength() + SLACK;
+      long needed = limit + Math.min(data.chunkLength(), length - start - limit) + SLACK;
       if (needed > bytes.length) {
         bytes = Arrays.copyOf(bytes, (int) Math.max(needed, Math.min(wanted, 2L * bytes.length)));
       }

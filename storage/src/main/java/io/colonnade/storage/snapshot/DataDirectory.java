@@ -31,6 +31,8 @@ public final class DataDirectory implements Backend {
   private final @Nullable String tag;
   private final @Nullable String cql;
   private final List<Path> roots;
+  private final boolean isOneTable;
+  private @Nullable Table onlyTable;
 
   private DataDirectory(FileTree tree, String path, @Nullable String tag, @Nullable String cql) {
     this.tree = tree;
@@ -38,6 +40,7 @@ public final class DataDirectory implements Backend {
     this.tag = tag;
     this.cql = cql;
     roots = tree.expand(path).stream().filter(FileEntry::isFolder).map(FileEntry::path).toList();
+    isOneTable = !roots.isEmpty() && isTableFolder(roots.get(0));
   }
 
   /**
@@ -58,7 +61,7 @@ public final class DataDirectory implements Backend {
 
   @Override
   public List<String> keyspaces() {
-    if (isOneTable()) {
+    if (isOneTable) {
       return List.of(keyspaceOf(onlyTable().schema()));
     }
     Set<String> names = new TreeSet<>();
@@ -77,7 +80,7 @@ public final class DataDirectory implements Backend {
 
   @Override
   public @Nullable Map<String, String> keyspace(String keyspace) {
-    if (isOneTable()) {
+    if (isOneTable) {
       return keyspaces().contains(keyspace) ? Map.of() : null;
     }
     return roots.stream()
@@ -89,7 +92,7 @@ public final class DataDirectory implements Backend {
 
   @Override
   public List<String> tables(String keyspace) {
-    if (isOneTable()) {
+    if (isOneTable) {
       TableSchema only = onlyTable().schema();
       return keyspaceOf(only).equals(keyspace) ? List.of(only.name()) : List.of();
     }
@@ -102,7 +105,7 @@ public final class DataDirectory implements Backend {
 
   @Override
   public @Nullable Table table(String keyspace, String name) {
-    if (isOneTable()) {
+    if (isOneTable) {
       Table only = onlyTable();
       return keyspaceOf(only.schema()).equals(keyspace) && only.schema().name().equals(name)
           ? only
@@ -152,12 +155,11 @@ public final class DataDirectory implements Backend {
     throw SnapshotTable.readOnly(description());
   }
 
-  private boolean isOneTable() {
-    return !roots.isEmpty() && isTableFolder(roots.get(0));
-  }
-
   private Table onlyTable() {
-    return Snapshots.table(tree, TableFolders.of(tree, roots, Map.of(), tag), cql, true);
+    if (onlyTable == null) {
+      onlyTable = Snapshots.table(tree, TableFolders.of(tree, roots, Map.of(), tag), cql, true);
+    }
+    return onlyTable;
   }
 
   private static String keyspaceOf(TableSchema schema) {
