@@ -7,6 +7,7 @@ import io.colonnade.storage.cql.Cluster;
 import io.colonnade.storage.cql.ClusterSetting;
 import io.colonnade.storage.snapshot.DataDirectory;
 import io.colonnade.storage.store.Store;
+import io.colonnade.storage.store.StoreTable;
 import io.colonnade.storage.table.Backend;
 import java.io.IOException;
 import java.util.HashMap;
@@ -72,8 +73,15 @@ final class Backends {
     }
     String root = options.paths().get(0);
     String tag = options.get(Option.SNAPSHOT);
-    return tag == null && !isGlob(root, configuration) && Store.isStore(root, configuration)
-        ? Store.open(root, configuration)
-        : DataDirectory.open(root, configuration, tag, options.get(Option.CQL));
+    if (tag == null && !isGlob(root, configuration)) {
+      if (Store.isStore(root, configuration)) {
+        return Store.open(root, configuration);
+      } else if (StoreTable.open(root, configuration) != null) {
+        throw new ColonnadeException(
+            "%s is the folder of one table, not of keyspaces. Give the path of its store, or read it with format(\"colonnade\") and no keyspace or table"
+                .formatted(root));
+      }
+    }
+    return DataDirectory.open(root, configuration, tag, options.get(Option.CQL));
   }
 }

@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
+import io.colonnade.connector.options.Spelling;
 import io.colonnade.storage.table.Backend;
 import java.util.List;
 import java.util.Locale;
@@ -11,9 +12,13 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A catalog's back end under a session's settings, and what Spark's identifiers name in it. */
 final class CatalogNames {
+  private static final Logger LOG = LoggerFactory.getLogger(CatalogNames.class);
+
   private final Session session;
   private final String catalogName;
   private final Options catalog;
@@ -36,9 +41,23 @@ final class CatalogNames {
     List<String> keyspaces = backend.keyspaces();
     String keyspace = namespace.length == 1 ? spelt(keyspaces, namespace[0]) : null;
     if (keyspace == null || !keyspaces.contains(keyspace)) {
-      throw new NoSuchNamespaceException(namespace);
+      throw new NoSuchKeyspace(
+          namespace, Place.whyNoKeyspace(backend, String.join(".", namespace)));
     }
     return keyspace;
+  }
+
+  /**
+   * Spark also asks for tables that need not exist, and words the error for a missing one itself.
+   * So all that can be done about a mistyped keyspace is to warn.
+   */
+  void warnIfMistyped(String[] namespace) {
+    List<String> keyspaces = backend.keyspaces();
+    if (namespace.length > 0
+        && !keyspaces.contains(spelt(keyspaces, namespace[0]))
+        && !Spelling.suggest(namespace[0], keyspaces).isEmpty()) {
+      LOG.warn("{}", Place.whyNoKeyspace(backend, namespace[0]));
+    }
   }
 
   /** The address of a table that exists, found without reading it: it may be damaged. */
@@ -98,5 +117,22 @@ final class CatalogNames {
   private String spelt(List<String> names, String typed) {
     int index = session.caseSensitive() ? -1 : Names.indexOf(names, typed);
     return index < 0 ? typed : names.get(index);
+  }
+
+  /** Spark's own error, which it must recognise, with the catalog's reason. */
+  private static final class NoSuchKeyspace extends NoSuchNamespaceException {
+    private static final long serialVersionUID = 1L;
+
+    private final String reason;
+
+    NoSuchKeyspace(String[] namespace, String reason) {
+      super(namespace);
+      this.reason = reason;
+    }
+
+    @Override
+    public String getMessage() {
+      return super.getMessage() + "\n" + reason;
+    }
   }
 }

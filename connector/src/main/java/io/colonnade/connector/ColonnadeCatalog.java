@@ -214,6 +214,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
         }
       }
     }
+    names.warnIfMistyped(identifier.namespace());
     throw new NoSuchTableException(identifier);
   }
 

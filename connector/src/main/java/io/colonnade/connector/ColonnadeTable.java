@@ -11,7 +11,6 @@ import io.colonnade.connector.pushdown.Deletions;
 import io.colonnade.connector.read.ColonnadeScanBuilder;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.connector.write.ColonnadeWriteBuilder;
-import io.colonnade.connector.write.ReadBarrier;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
@@ -38,11 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of any back end, for Spark. Each query on it reads the table as it then is. */
 final class ColonnadeTable
-    implements ScannableTable,
-        SupportsWrite,
-        SupportsDeleteV2,
-        SupportsMetadataColumns,
-        ReadBarrier.Live {
+    implements ScannableTable, SupportsWrite, SupportsDeleteV2, SupportsMetadataColumns {
 
   static final Set<TableCapability> CAPABILITIES =
       Set.copyOf(

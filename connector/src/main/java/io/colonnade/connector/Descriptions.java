@@ -1,5 +1,6 @@
 package io.colonnade.connector;
 
+import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.DeclaredOrder;
@@ -28,7 +29,7 @@ final class Descriptions {
 
   static Transform[] partitioning(TableSchema schema) {
     return schema.partitionKey().stream()
-        .map(column -> Expressions.identity("`" + column.name().replace("`", "``") + "`"))
+        .map(column -> Expressions.identity(Names.quoted(column.name())))
         .toArray(Transform[]::new);
   }
 

@@ -49,6 +49,12 @@ interface Place {
     return new Folders(options, session.fileSystem(options));
   }
 
+  static String whyNoKeyspace(Backend backend, String keyspace) {
+    return "There is no keyspace %s in %s.%s"
+        .formatted(
+            keyspace, backend.description(), Spelling.suggest(keyspace, backend.keyspaces()));
+  }
+
   /** A table of a store, a data directory or a cluster. */
   record Named(Backend backend, String keyspace, String name) implements Place {
     @Override
@@ -59,9 +65,7 @@ interface Place {
     @Override
     public String whyMissing() {
       return backend.keyspace(keyspace) == null
-          ? "There is no keyspace %s in %s.%s"
-              .formatted(
-                  keyspace, backend.description(), Spelling.suggest(keyspace, backend.keyspaces()))
+          ? whyNoKeyspace(backend, keyspace)
           : "There is no table %s.%s in %s.%s"
               .formatted(
                   keyspace,

@@ -4,6 +4,7 @@ import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.connector.options.Spelling;
+import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlDdl;
@@ -72,16 +73,18 @@ record TableDefinition(
     return new TableDefinition(List.of(columns.fields()), partitionKey, properties, cqlOptions);
   }
 
-  /** Spark names its default format, Parquet, for a {@code saveAsTable} that names none. */
   private static void requireOwnFormat(String provider) {
     List<String> accepted =
         List.of(
             ColonnadeSource.NAME,
             ColonnadeSource.class.getName(),
             "cassandra",
-            "org.apache.spark.sql.cassandra",
-            SparkSession.active().conf().get("spark.sql.sources.default"));
-    if (accepted.stream().noneMatch(provider::equalsIgnoreCase)) {
+            "org.apache.spark.sql.cassandra");
+    // Spark names its default format, Parquet, for a saveAsTable that names none.
+    boolean implied =
+        provider.equalsIgnoreCase(SparkSession.active().conf().get("spark.sql.sources.default"))
+            && !RunningCommand.isSqlCreate();
+    if (!implied && accepted.stream().noneMatch(provider::equalsIgnoreCase)) {
       throw new ColonnadeException(
           "A Colonnade catalog holds no %s tables; create it in spark_catalog, or leave out USING"
               .formatted(provider));

@@ -3,14 +3,22 @@ package io.colonnade.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.colonnade.connector.testing.OtherConnector;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.streaming.Trigger;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterWriteTest extends WriteSemantics {
   @Override
@@ -50,6 +58,70 @@ class ClusterWriteTest extends WriteSemantics {
         "INSERT INTO %1$s SELECT 0, id + 400 FROM range(800)"
             + " WHERE id IN (SELECT c FROM %1$s)");
     assertThat(rows()).hasSize(800);
+  }
+
+  @Test
+  void anAppendFromAnotherConnectorsReadOfTheTableNeverReadsItsOwnRows() {
+    create("k int, c int, PRIMARY KEY (k, c)");
+    sql("INSERT INTO %s SELECT 0, id FROM range(100)");
+    spark.conf().set("spark.cassandra.output.batch.size.rows", 5);
+
+    var rows = throughTheDriver().where("c < 1000");
+    writer(rows.selectExpr("0 k", "c + 100 c")).mode("append").save();
+
+    assertThat(rows()).hasSize(200);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "RDD", "subquery"})
+  void anOverwriteFromAnotherConnectorsReadOfTheTableKeepsItsRows(String way) {
+    create("k int, c int, PRIMARY KEY (k, c)");
+    sql("INSERT INTO %s VALUES (0, 1), (0, 2)");
+    Dataset<Row> other = throughTheDriver();
+    other.createOrReplaceTempView("other");
+    Dataset<Row> source =
+        switch (way) {
+          case "RDD" -> spark.createDataFrame(other.javaRDD(), other.schema());
+          case "subquery" -> sql("SELECT explode((SELECT collect_list(c) FROM other)) c");
+          default -> other;
+        };
+
+    writer(source.selectExpr("7 k", "c")).option("confirm.truncate", true).mode("overwrite").save();
+
+    assertThat(rows()).containsExactly("7|1", "7|2");
+  }
+
+  @Test
+  void anOverwriteFromFilesNeedsNoStagingTable(@TempDir Path folder) {
+    create("k int PRIMARY KEY, tables int");
+    String files = folder.resolve("files").toString();
+    sql("SELECT 1 k").write().parquet(files);
+    UDF0<Integer> countTables =
+        () ->
+            CassandraNode.shared()
+                .session()
+                .execute("SELECT table_name FROM system_schema.tables")
+                .all()
+                .size();
+    spark.udf().register("tables", countTables, DataTypes.IntegerType);
+    int before = sql("SELECT tables()").first().getInt(0);
+
+    writer(spark.read().parquet(files).selectExpr("k", "tables() tables"))
+        .option("confirm.truncate", true)
+        .mode("overwrite")
+        .save();
+
+    assertThat(rows()).containsExactly("1|" + before);
+  }
+
+  /** The table's column {@code c}, fetched a few rows at a time while the task runs. */
+  private Dataset<Row> throughTheDriver() {
+    var select = SimpleStatement.newInstance("SELECT c FROM writes." + name).setPageSize(10);
+    return OtherConnector.table(
+        spark,
+        name,
+        () -> {},
+        () -> CassandraNode.shared().session().execute(select).map(r -> r.getInt(0)).iterator());
   }
 
   @Test

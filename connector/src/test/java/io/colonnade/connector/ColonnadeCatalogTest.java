@@ -2,6 +2,7 @@ package io.colonnade.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.colonnade.connector.testing.Sparks;
 import java.nio.file.Path;
@@ -127,11 +128,53 @@ class ColonnadeCatalogTest {
           (k int, s int COMMENT 'cql: int static') PARTITIONED BY (k)         | static
           (k interval day) PARTITIONED BY (k)                                 | duration
           (k int) USING csv PARTITIONED BY (k)                                | no csv tables
+          (k int) USING parquet PARTITIONED BY (k)                            | no parquet tables
+          USING parquet PARTITIONED BY (k) AS SELECT 1 k                      | no parquet tables
           """)
   void refusesADefinitionThatPromisesAnotherTable(String definition, String reason) {
     assertThatThrownBy(() -> spark.sql("CREATE TABLE t " + definition))
         .hasMessageContaining(reason);
     assertThat(rows("SHOW TABLES")).isEmpty();
+  }
+
+  @Test
+  void aWriterThatNamesNoFormatCreatesATable() {
+    spark.sql("SELECT 1 k").write().partitionBy("k").saveAsTable("t");
+
+    assertThat(rows("SELECT * FROM t")).containsExactly("1");
+    assertThatThrownBy(
+            () -> spark.sql("CREATE OR REPLACE TABLE t (k int) USING parquet PARTITIONED BY (k)"))
+        .hasMessageContaining("no parquet tables");
+  }
+
+  @Test
+  void aCollationIsRefusedRatherThanLost() {
+    assumeFalse(spark.version().startsWith("3."), "Spark 3 has no collations");
+    spark.sql("CREATE TABLE plain (k string, a varchar(9), b char(2)) PARTITIONED BY (k)");
+
+    assertThatThrownBy(
+            () -> spark.sql("CREATE TABLE t (k string COLLATE UTF8_LCASE) PARTITIONED BY (k)"))
+        .hasMessageContainingAll("Column k", "UTF8_LCASE");
+  }
+
+  @Test
+  void aMissingKeyspaceIsNamedWithItsPlaceAndTheNearest() {
+    for (String statement :
+        List.of("SHOW TABLES IN wc.pest", "CREATE TABLE wc.pest.t (k int) PARTITIONED BY (k)")) {
+      assertThatThrownBy(() -> rows(statement))
+          .isInstanceOf(AnalysisException.class)
+          .hasMessageContainingAll("no keyspace pest", folder.toString(), "Did you mean pets?");
+    }
+    assertThat(spark.catalog().tableExists("wc.pest.t")).isFalse();
+  }
+
+  @Test
+  void aTablesFolderIsNoCatalog() {
+    spark.sql("CREATE TABLE t PARTITIONED BY (k) AS SELECT 1 k");
+    Sparks.catalog("one", folder.resolve("store/pets/t")).forEach(spark.conf()::set);
+
+    assertThatThrownBy(() -> rows("SHOW NAMESPACES IN one"))
+        .hasMessageContaining("is the folder of one table");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.colonnade.connector.testing.OtherConnector;
 import io.colonnade.storage.store.StoreTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +63,22 @@ class StoreWriteTest extends WriteSemantics {
           .hasStackTraceContaining("changed it while this job ran");
       assertThat(rows()).isEmpty();
     }
+  }
+
+  /** Spark plans a subquery's scan, then the query's, then the write. */
+  @Test
+  void anOverwriteDoesNotLoseACommitThatItsSubqueryMissed() {
+    create(CQL);
+    sql("INSERT INTO %s VALUES ('old', 1, 'a', 'b')");
+    String path = folder.resolve("store/writes/" + name).toString();
+    Runnable truncate = () -> StoreTable.open(path, new Configuration(false)).truncate();
+    OtherConnector.table(spark, "other", truncate, List.of(5)::iterator)
+        .createOrReplaceTempView("other");
+
+    assertThatThrownBy(
+            () -> sql("INSERT OVERWRITE %s SELECT (SELECT max(k) FROM %s), c, 'a', 'b' FROM other"))
+        .hasStackTraceContaining("changed it while this job ran");
+    assertThat(rows()).isEmpty();
   }
 
   @Test

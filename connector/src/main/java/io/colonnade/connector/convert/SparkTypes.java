@@ -20,7 +20,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.VarcharType;
@@ -101,7 +100,10 @@ public final class SparkTypes {
    * @param name what to call the user type that a struct becomes
    */
   public static CqlType toCql(DataType type, String name) {
-    if (type instanceof StringType || type instanceof VarcharType || type instanceof CharType) {
+    // A string with a collation is not equal to the plain one, and would compare otherwise.
+    if (DataTypes.StringType.equals(type)
+        || type instanceof VarcharType
+        || type instanceof CharType) {
       return ScalarType.TEXT;
     } else if (type instanceof DecimalType decimal) {
       // A decimal is read back with 20 digits before the point, a varint with 38.

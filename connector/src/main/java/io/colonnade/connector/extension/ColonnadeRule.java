@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.read.Bucketing;
 import io.colonnade.connector.read.Hint.Use;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -8,33 +9,18 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /** Runs once, just before Spark pushes work down to scans, on plans that read one of our tables. */
 public final class ColonnadeRule extends Rule<LogicalPlan> {
-  private static final String BUCKETED_READS = "spark.sql.sources.v2.bucketing.enabled";
-  private static final String FILLED_BUCKETS =
-      "spark.sql.sources.v2.bucketing.pushPartValues.enabled";
-
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     if (Relation.in(plan).isEmpty()) {
       return plan;
     }
-    enableBuckets(SQLConf.get());
+    Bucketing.enable();
     // The result may be cached and then grouped, so nothing is known of its use.
     return rewrite(pruneJoins(plan), Use.UNKNOWN, new ScanUses());
-  }
-
-  /** Our scans list every bucket, and Spark's own filling in of buckets can lose rows. */
-  private static void enableBuckets(SQLConf settings) {
-    if (!settings.contains(BUCKETED_READS) && !settings.v2BucketingEnabled()) {
-      settings.setConfString(BUCKETED_READS, "true");
-      if (!settings.contains(FILLED_BUCKETS)) {
-        settings.setConfString(FILLED_BUCKETS, "false");
-      }
-    }
   }
 
   private static LogicalPlan pruneJoins(LogicalPlan plan) {

@@ -1,7 +1,7 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.connector.read.Hint;
-import io.colonnade.connector.read.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -58,7 +58,7 @@ final class FirstRows {
             return null;
           }
           boolean max = function instanceof MaxBy || function instanceof Max;
-          orders.add(List.of(Layout.sort(column, max, false)));
+          orders.add(List.of(Limits.sort(column, max, false)));
         } else if (function instanceof First first && !first.ignoreNulls()) {
           orders.add(List.of());
         } else if (call.isDistinct()) {

@@ -1,9 +1,9 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.connector.read.ColonnadeScan;
 import io.colonnade.connector.read.ColonnadeScanBuilder;
 import io.colonnade.connector.read.Hint;
-import io.colonnade.connector.read.Layout;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
@@ -92,7 +93,7 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
       if (column == null) {
         return null;
       }
-      order.add(Layout.sort(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
+      order.add(Limits.sort(column, !key.isAscending(), key.nullOrdering() instanceof NullsFirst$));
     }
     return order;
   }
@@ -126,6 +127,11 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
     @Override
     public ColonnadeScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
       return table.newScanBuilder(options).with(hint);
+    }
+
+    @Override
+    public @Nullable UUID liveId() {
+      return table.liveId();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.colonnade.connector.options;
 
-import io.colonnade.storage.table.Splitting;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -25,9 +24,6 @@ public record ReadOptions(
     boolean pushdown,
     int splitCount,
     long splitSize) {
-
-  public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, Set.of(), true, true, 0, Splitting.DEFAULT_SPLIT_BYTES);
 
   private static final int MAX_SPLITS = 1_000_000;
 

@@ -1,10 +1,12 @@
 package io.colonnade.connector.pushdown;
 
+import io.colonnade.connector.convert.Names;
 import io.colonnade.storage.exec.Limit;
 import io.colonnade.storage.exec.Limit.SortKey;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NullOrdering;
 import org.apache.spark.sql.connector.expressions.SortDirection;
 import org.apache.spark.sql.connector.expressions.SortOrder;
@@ -13,6 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Translates the first so many rows in an order of plain fields. */
 public final class Limits {
   private Limits() {}
+
+  /** One column of an order, in Spark's terms. */
+  public static SortOrder sort(String column, boolean descending, boolean nullsFirst) {
+    return Expressions.sort(
+        Names.reference(column),
+        descending ? SortDirection.DESCENDING : SortDirection.ASCENDING,
+        nullsFirst ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
+  }
 
   public static @Nullable Limit of(List<SortOrder> orders, int rows, Fields fields) {
     List<SortKey> keys = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.colonnade.connector.read;
 
+import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.pushdown.Conditions;
@@ -152,7 +153,7 @@ public final class ColonnadeScan
     boolean possible = source.options().pushdown() && query.limit() == null;
     return source.table().schema().partitionKey().stream()
         .filter(column -> possible && query.shows(new Field.Value(column)))
-        .map(column -> Layout.reference(column.name()))
+        .map(column -> Names.reference(column.name()))
         .toArray(NamedReference[]::new);
   }
 

@@ -1,7 +1,9 @@
 package io.colonnade.connector.read;
 
+import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.functions.TokenBucketFunction;
 import io.colonnade.connector.options.ReadOptions;
+import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.storage.exec.AccessPath;
 import io.colonnade.storage.exec.Limit.SortKey;
 import io.colonnade.storage.exec.Query;
@@ -18,9 +20,6 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Expressions;
-import org.apache.spark.sql.connector.expressions.NamedReference;
-import org.apache.spark.sql.connector.expressions.NullOrdering;
-import org.apache.spark.sql.connector.expressions.SortDirection;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.read.partitioning.KeyGroupedPartitioning;
 import org.apache.spark.sql.connector.read.partitioning.Partitioning;
@@ -28,7 +27,7 @@ import org.apache.spark.sql.connector.read.partitioning.UnknownPartitioning;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a back end for splits that spare Spark a shuffle and a sort, and reports what it got. */
-public final class Layout {
+final class Layout {
   /**
    * Tables whose sizes are within this factor mostly get the same buckets, so they can be joined.
    */
@@ -53,7 +52,7 @@ public final class Layout {
             && options.pushdown()
             && query.aggregation() == null
             && query.limit() == null
-            && QueryBuckets.areUsable();
+            && Bucketing.isUsable();
     bucketed = grouped ? bucketed(schema, query.fields(), path) : null;
     order = bucketed instanceof Field.Value ? RowLayout.order(schema, query.fields()) : List.of();
     completesGroups = query.aggregation() != null && query.aggregation().complete();
@@ -66,18 +65,6 @@ public final class Layout {
             bucketed == null ? 0 : buckets(source, path, parallelism, use.joinedBytes()),
             !order.isEmpty(),
             bucketed != null && use.wholePartitions());
-  }
-
-  /** A reference to a column with any name; Spark parses the text that it is given. */
-  public static NamedReference reference(String column) {
-    return Expressions.column("`" + column.replace("`", "``") + "`");
-  }
-
-  public static SortOrder sort(String column, boolean descending, boolean nullsFirst) {
-    return Expressions.sort(
-        reference(column),
-        descending ? SortDirection.DESCENDING : SortDirection.ASCENDING,
-        nullsFirst ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
   }
 
   Splitting wish() {
@@ -106,13 +93,13 @@ public final class Layout {
 
   Partitioning partitioning(QueryPlan plan) {
     int buckets = buckets(plan);
-    if (bucketed == null || buckets == 0 || !QueryBuckets.admit(buckets)) {
+    if (bucketed == null || buckets == 0) {
       return new UnknownPartitioning(splits(plan).size());
     }
     ScalarType type = bucketed instanceof Field.Token ? null : (ScalarType) bucketed.type();
     String function = new TokenBucketFunction(buckets, type).name();
     return new KeyGroupedPartitioning(
-        new Expression[] {Expressions.apply(function, reference(bucketed.name()))}, buckets);
+        new Expression[] {Expressions.apply(function, Names.reference(bucketed.name()))}, buckets);
   }
 
   List<SortKey> order(QueryPlan plan) {
@@ -122,7 +109,7 @@ public final class Layout {
 
   SortOrder[] ordering(QueryPlan plan) {
     return order(plan).stream()
-        .map(key -> sort(key.field().name(), key.descending(), key.nullsFirst()))
+        .map(key -> Limits.sort(key.field().name(), key.descending(), key.nullsFirst()))
         .toArray(SortOrder[]::new);
   }
 

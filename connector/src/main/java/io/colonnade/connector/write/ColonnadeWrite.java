@@ -91,13 +91,12 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
     return new BatchWrite() {
       @Override
       public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo physical) {
-        RunningCommand command = RunningCommand.of(ColonnadeWrite.this);
         if (overwrite) {
-          command.scannedTables().forEach(ColonnadeWrite.this::requireCurrent);
+          QueryInputs.scanned().forEach(ColonnadeWrite.this::requireCurrent);
         } else if (barrier instanceof UnspecifiedDistribution) {
-          command.scannedTables().forEach(ColonnadeWrite.this::requireOther);
+          QueryInputs.scanned().forEach(ColonnadeWrite.this::requireOther);
         }
-        return start(alwaysByName || command.isByName(), null);
+        return start(alwaysByName || RunningCommand.matchesByName(ColonnadeWrite.this), null);
       }
 
       @Override
@@ -155,7 +154,8 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
                 options.ignoreNulls(),
                 options.ifNotExists(),
                 SparkSession.active().sparkContext().defaultParallelism(),
-                epoch));
+                epoch,
+                overwrite && !QueryInputs.exclude(table)));
     running = write;
     return new TaskWriters(write.start(), layout);
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.table.RowWriter;
+import io.colonnade.storage.table.Splitting;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -98,7 +99,7 @@ class OptionParserTest {
   @Test
   void declaredDefaultsAreThoseOfAPlainRead() {
     assertThat(ReadOptions.of(Options.NONE, Set.of(), ZoneOffset.UTC))
-        .isEqualTo(ReadOptions.DEFAULTS);
+        .isEqualTo(new ReadOptions(null, Set.of(), true, true, 0, Splitting.DEFAULT_SPLIT_BYTES));
   }
 
   @Test

@@ -10,11 +10,17 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF0;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,6 +215,50 @@ class AccessPathTest {
           spark.sql("SELECT * FROM " + perPet + " JOIN (" + keys + ") USING (pet)");
       assertThat(metric(query, "readings", "partitionsRead")).as(plan(query)).isEqualTo(3);
     }
+  }
+
+  /** Every seventh number from -70 is asked for, so the first ten are no keys. */
+  @ParameterizedTest
+  @CsvSource({"false, 300", "true, 300", "false, 1100", "true, 1100"})
+  void aJoinToHundredsOfKeysReadsOnlyTheirPartitions(boolean extensions, int keys) {
+    Dataset<Row> query = joinCrowd(extensions, "int(7 * id - 70)", keys);
+    long found = keys - 10L;
+
+    assertThat(metric(query, "crowd", "partitionsRead")).as(plan(query)).isEqualTo(found);
+    assertThat(rows(query))
+        .containsExactly("[%d,%d]".formatted(found, 7 * found * (found - 1) / 2));
+  }
+
+  @Test
+  void aJoinToMuchOfTheTableScansIt() {
+    Dataset<Row> query = joinCrowd(true, "int(id)", 4_000);
+
+    assertThat(metric(query, "crowd", "partitionsRead")).isEqualTo(PetStore.CROWD);
+    assertThat(rows(query)).containsExactly("[4000," + 4_000 * 3_999 / 2 + "]");
+  }
+
+  @Test
+  void theSparkUiShowsWhatAScanRead() throws TimeoutException {
+    UDF0<String> execution = () -> TaskContext.get().getLocalProperty("spark.sql.execution.id");
+    spark.udf().register("execution", execution, DataTypes.StringType);
+    Dataset<Row> query = spark.sql("SELECT execution(), v FROM crowd");
+    long id = Long.parseLong(query.collectAsList().get(0).getString(0));
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+
+    var shown = spark.sharedState().statusStore().executionMetrics(id);
+    SparkPlan scan =
+        query.queryExecution().executedPlan().find(BatchScanExec.class::isInstance).get();
+    assertThat(shown.apply(scan.longMetric("partitionsRead").id())).isEqualTo("8000");
+    assertThat(shown.apply(scan.longMetric("filesRead").id())).matches("[1-9]\\d*");
+    assertThat(shown.apply(scan.longMetric("bytesRead").id())).matches("[1-9]\\d*");
+  }
+
+  private static Dataset<Row> joinCrowd(boolean extensions, String key, int keys) {
+    return PetStore.open(extensions, Map.of())
+        .sql(
+            ("SELECT /*+ BROADCAST(l) */ count(*), sum(v) FROM crowd"
+                    + " JOIN (SELECT %s id FROM range(9999) WHERE id < %d) l USING (id)")
+                .formatted(key, keys));
   }
 
   private static void assertJoinReads(SparkSession session, String query, int pets) {

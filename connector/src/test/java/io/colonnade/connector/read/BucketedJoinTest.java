@@ -6,6 +6,8 @@ import static io.colonnade.connector.read.PetStore.pet;
 import static io.colonnade.connector.read.PetStore.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colonnade.connector.testing.OtherConnector;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -47,6 +49,41 @@ class BucketedJoinTest {
       assertThat(rows(spark.sql(query.formatted(pet(0), pet(other))))).hasSize(2 * READINGS * PETS);
     }
     assertThat(rows(spark.sql(query.formatted(pet(0), pet(0))))).hasSize(READINGS * PETS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBroadcastTableMayHaveMoreBucketsThanACachedOrCheckpointedSide(boolean extensions) {
+    SparkSession spark = open(extensions);
+    spark.read().option("splitCount", 9).table("named").createOrReplaceTempView("fine");
+    String query =
+        "SELECT age FROM readings JOIN"
+            + " (SELECT /*+ BROADCAST(n) */ l.pet, age FROM kept l JOIN fine n USING (pet))"
+            + " USING (pet)";
+    Dataset<Row> latest = spark.sql("SELECT pet FROM latest");
+    try {
+      for (Dataset<Row> kept : List.of(latest.localCheckpoint(), latest.cache())) {
+        kept.createOrReplaceTempView("kept");
+        assertThat(rows(spark.sql(query)).size()).isEqualTo(PETS * READINGS);
+      }
+    } finally {
+      spark.catalog().clearCache();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableMayBeBroadcastBelowAnotherSourcesPartitionedJoin(boolean extensions) {
+    SparkSession spark = open(extensions);
+    OtherConnector.partitioned(spark, "a", 77).createOrReplaceTempView("a");
+    OtherConnector.partitioned(spark, "b", 77).createOrReplaceTempView("b");
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT v FROM a JOIN"
+                + " (SELECT /*+ BROADCAST(crowd) */ c, v FROM b JOIN crowd ON id = c) USING (c)");
+
+    assertThat(PetStore.plan(query)).contains("SortMergeJoin").doesNotContain("hashpartitioning");
+    assertThat(rows(query)).containsExactly("[77]");
   }
 
   @ParameterizedTest

@@ -16,6 +16,7 @@ import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 final class PetStore {
   static final int PETS = 40;
   static final int READINGS = 250;
+  static final int CROWD = 8_000;
   static final Path ROOT = Folders.temporary();
 
   /** The pet with the number {@code id % PETS}. */
@@ -53,6 +54,11 @@ final class PetStore {
         "named",
         "pet text PRIMARY KEY, age int",
         "SELECT %s, int(id) FROM range(%d)".formatted(PET, PETS));
+    create(
+        spark,
+        "crowd",
+        "id int PRIMARY KEY, v int",
+        "SELECT id, id FROM range(%d)".formatted(CROWD));
     create(spark, "cased", "site text, n int, PRIMARY KEY (site, n)", CASED);
     create(
         spark,

@@ -19,16 +19,9 @@ import io.colonnade.storage.table.WriteRequest;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** A table or a materialized view of a cluster. */
 final class ClusterTable implements Table {
-  /**
-   * The tables of which this JVM has planned a scan. A plan can run at any later time, through a
-   * cached DataFrame or an RDD, so any of them may be the source of an overwrite of itself.
-   */
-  private static final Set<UUID> SCANNED = ConcurrentHashMap.newKeySet();
-
   /** What a write does besides writing. */
   enum Stage {
     NONE,
@@ -97,7 +90,7 @@ final class ClusterTable implements Table {
             .filter(any -> indexedColumns().contains(any.column().name()))
             .findFirst()
             .orElse(null);
-    ScanPlanner planner = planner(request);
+    ScanPlanner planner = new ScanPlanner(state, request);
     List<Field> fields = List.copyOf(request.fields());
     ClusterScan scan = planner.scan(fields, match);
     ClusterSettings settings = connection.settings();
@@ -115,7 +108,7 @@ final class ClusterTable implements Table {
   }
 
   ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
-    ScanPlanner planner = planner(request);
+    ScanPlanner planner = new ScanPlanner(state, request);
     ClusterScan scan = planner.scan(fields.fields(), null);
     ClusterSettings settings = connection.settings();
     return planner.plan(
@@ -145,8 +138,12 @@ final class ClusterTable implements Table {
                 cluster.createTable(schema);
               });
       case CREATED -> new DirectWrite(writers, () -> {}, undo);
-      case NONE ->
-          request.overwrite() ? new Overwrite(writers) : new DirectWrite(writers, () -> {}, undo);
+      case NONE -> {
+        Runnable empty = request.overwrite() ? this::truncate : () -> {};
+        yield request.overwrite() && request.mayReadTable()
+            ? new StagedWrite(writers, empty)
+            : new DirectWrite(writers, empty, undo);
+      }
     };
   }
 
@@ -185,44 +182,10 @@ final class ClusterTable implements Table {
     connection.change("truncate " + schema.qualifiedName(), "TRUNCATE " + Names.of(schema));
   }
 
-  private ScanPlanner planner(ScanRequest request) {
-    SCANNED.add(definition.baseId());
-    return new ScanPlanner(state, request);
-  }
-
   private void requireTable(String verb) {
     if (definition.isView()) {
       throw new ColonnadeException(
           "Cannot %s %s: it is a materialized view".formatted(verb, schema.qualifiedName()));
-    }
-  }
-
-  /** Chooses its way only when it starts, by which time the job's own scans have been planned. */
-  private final class Overwrite implements TableWrite {
-    private final ClusterWrite writers;
-    private TableWrite way;
-
-    Overwrite(ClusterWrite writers) {
-      this.writers = writers;
-      way = new DirectWrite(writers, ClusterTable.this::truncate, () -> {});
-    }
-
-    @Override
-    public Writers start() {
-      if (SCANNED.contains(definition.baseId())) {
-        way = new StagedWrite(writers, ClusterTable.this::truncate);
-      }
-      return way.start();
-    }
-
-    @Override
-    public void commit(List<Receipt> receipts) {
-      way.commit(receipts);
-    }
-
-    @Override
-    public void abort(List<Receipt> receipts) {
-      way.abort(receipts);
     }
   }
 }

@@ -46,7 +46,8 @@ record FamilyWrite(TableWrite stored, FamilyLayout layout, WriteRequest request,
             shown.ignoreNulls(),
             shown.ifNotExists(),
             shown.parallelism(),
-            shown.epoch());
+            shown.epoch(),
+            shown.mayReadTable());
     return new FamilyWrite(table.write(request), layout, request, rows);
   }
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param clientTimestamps some rows may bring their own timestamps
  * @param ignoreNulls a null leaves the cell alone instead of deleting it
  * @param parallelism the tasks that can run at once, which share a rate limit
+ * @param mayReadTable the job's input may be this table, so an overwrite must keep the old rows
+ *     until it commits
  */
 public record WriteRequest(
     List<Column> columns,
@@ -22,8 +24,21 @@ public record WriteRequest(
     boolean ignoreNulls,
     boolean ifNotExists,
     int parallelism,
-    @Nullable Epoch epoch)
+    @Nullable Epoch epoch,
+    boolean mayReadTable)
     implements Serializable {
+
+  /** A write whose input is unknown. */
+  public WriteRequest(
+      List<Column> columns,
+      boolean overwrite,
+      boolean clientTimestamps,
+      boolean ignoreNulls,
+      boolean ifNotExists,
+      int parallelism,
+      @Nullable Epoch epoch) {
+    this(columns, overwrite, clientTimestamps, ignoreNulls, ifNotExists, parallelism, epoch, true);
+  }
 
   /** A micro-batch of a streaming query. A store commits each at most once. */
   public record Epoch(String queryId, long number) implements Serializable {}

@@ -192,7 +192,6 @@ class ClusterAnswersTest {
             "ONE",
             ClusterSetting.WRITE_CONSISTENCY,
             "TWO");
-    read(table);
     TableWrite write = table.write(overwrite(table));
     List<Integer> levels = new CopyOnWriteArrayList<>();
     proxy.answer(
@@ -214,7 +213,6 @@ class ClusterAnswersTest {
   void aStagedOverwriteRefusesARowWhoseTtlItWouldLose() {
     db.cql("CREATE TABLE $.brief (k int PRIMARY KEY, v int)");
     Table table = proxied("brief");
-    read(table);
     write(table, overwrite(table), rows -> rows.write(values(1, 1), ASSIGN_TIMESTAMP, 9000));
 
     assertThatThrownBy(

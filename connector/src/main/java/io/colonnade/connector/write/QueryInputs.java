@@ -1,0 +1,93 @@
+package io.colonnade.connector.write;
+
+import io.colonnade.connector.read.ColonnadeScan;
+import io.colonnade.connector.read.ScannableTable;
+import io.colonnade.storage.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import scala.runtime.AbstractPartialFunction;
+
+/** What the query that this thread is planning or running reads, in its subqueries too. */
+final class QueryInputs {
+  private QueryInputs() {}
+
+  /** Our tables, as their scans have pinned them. Only for a query that has been planned. */
+  static List<Table> scanned() {
+    QueryExecution query = RunningCommand.execution();
+    List<Table> tables = new ArrayList<>();
+    for (LogicalPlan leaf :
+        query == null ? List.<LogicalPlan>of() : leaves(query.optimizedPlan())) {
+      if (leaf instanceof DataSourceV2ScanRelation relation
+          && relation.scan() instanceof ColonnadeScan scan) {
+        tables.add(scan.table());
+      }
+    }
+    return tables;
+  }
+
+  /** Whether one input is a cluster's table, or another connector's table of the same name. */
+  static boolean include(Table target) {
+    UUID id = target.liveId();
+    QueryExecution query = RunningCommand.execution();
+    return id != null
+        && query != null
+        && leaves(query.analyzed()).stream().anyMatch(leaf -> is(leaf, id, target.schema().name()));
+  }
+
+  /** Whether every input is known to be something other than a cluster's table. */
+  static boolean exclude(Table target) {
+    UUID id = target.liveId();
+    QueryExecution query = RunningCommand.execution();
+    return id != null
+        && query != null
+        && leaves(query.analyzed()).stream().allMatch(leaf -> isOther(leaf, id));
+  }
+
+  private static boolean is(LogicalPlan leaf, UUID id, String name) {
+    if (!(leaf instanceof DataSourceV2Relation relation)) {
+      return false;
+    }
+    return relation.table() instanceof ScannableTable ours
+        ? id.equals(ours.liveId())
+        : ("." + relation.table().name()).endsWith("." + name);
+  }
+
+  /** An RDD, another connector's table or rows that the driver holds may come from anywhere. */
+  private static boolean isOther(LogicalPlan leaf, UUID id) {
+    return leaf.isStreaming()
+        || leaf instanceof Range
+        || leaf instanceof OneRowRelation
+        || leaf instanceof CTERelationRef
+        || (leaf instanceof LogicalRelation files && files.relation() instanceof HadoopFsRelation)
+        || (leaf instanceof DataSourceV2Relation relation
+            && relation.table() instanceof ScannableTable ours
+            && !id.equals(ours.liveId()));
+  }
+
+  private static List<LogicalPlan> leaves(LogicalPlan plan) {
+    List<LogicalPlan> leaves = new ArrayList<>();
+    // The one walk through subqueries that has the same signature on every Spark.
+    plan.transformDownWithSubqueries(
+        new AbstractPartialFunction<>() {
+          @Override
+          public boolean isDefinedAt(LogicalPlan node) {
+            if (node instanceof LeafNode) {
+              leaves.add(node);
+            }
+            return false;
+          }
+        });
+    return leaves;
+  }
+}
