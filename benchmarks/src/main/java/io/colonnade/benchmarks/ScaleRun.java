@@ -62,15 +62,20 @@ final class ScaleRun implements AutoCloseable {
   }
 
   void smallFiles() {
-    BiConsumer<String, Usage> steps = againstWide(SmallFiles.ROWS);
+    long rows = ManyFiles.COUNT * ManyFiles.SMALL_ROWS;
+    BiConsumer<String, Usage> steps = againstWide(rows);
     Folders.delete(folder);
-    SmallFiles files = new SmallFiles(spark, folder.resolve("files"));
-    String all = files.first(SmallFiles.COUNT).toString();
+    ManyFiles files = ManyFiles.small(spark, folder.resolve("files"));
+    String all = files.first(ManyFiles.COUNT).toString();
     steps.accept("scan", scan(() -> spark.read().format(Bench.OURS).load(all)));
     outputs("--snapshot=" + all, steps);
-    requireRows(SmallFiles.ROWS);
+    requireRows(rows);
     System.out.println();
-    files.printGrowth();
+    new Planning(spark).printGrowth(files, true);
+  }
+
+  void largeFiles() {
+    new Planning(spark).printGrowth(ManyFiles.large(spark, folder.resolve("large")), false);
   }
 
   /** Every partition and every stretch of time is spread over the whole input. */

@@ -18,7 +18,8 @@ public final class ScaleSuite {
     ONE_PARTITION("one partition", "2g", ScaleRun::onePartition),
     ONE_ROW_PARTITIONS("one-row partitions", "2g", ScaleRun::oneRowPartitions),
     SMALL_FILES("5,000 small files", "2g", ScaleRun::smallFiles),
-    FLOOD("shuffled input of ten times the heap", "256m", ScaleRun::flood);
+    FLOOD("shuffled input of ten times the heap", "256m", ScaleRun::flood),
+    LARGE_FILES("planning 5,000 large files", "256m", ScaleRun::largeFiles);
 
     private final String title;
     private final String heap;

@@ -8,7 +8,7 @@ import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.sstable.PartitionIndex;
 import io.colonnade.storage.sstable.RowIndex;
 import io.colonnade.storage.sstable.SSTable;
-import io.colonnade.storage.table.CellSink;
+import io.colonnade.storage.sstable.StoredDeletion;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,6 @@ final class FileCursor {
   private static final int ROWS_BEFORE_INDEX = 32;
 
   private static final long NOWHERE = -1;
-  private static final int NO_DELETION = 0x80;
-  private static final int DELETION_BYTES = Long.BYTES + Integer.BYTES;
 
   private final OpenFile file;
   private final SSTable sstable;
@@ -30,6 +28,7 @@ final class FileCursor {
   private final RowCursor rows;
   private final PlainRows plain;
   private final ClusteringOrder order;
+  private final StoredDeletion stored = new StoredDeletion();
   private final Tombstone deletion = new Tombstone();
 
   private byte[] key = new byte[0];
@@ -280,24 +279,14 @@ final class FileCursor {
     rows.openRange().clear();
   }
 
-  /**
-   * int32 seconds and int64 timestamp; from oa on, one flag byte or the two the other way round.
-   */
   private void readDeletion() {
-    boolean timestampFirst = sstable.version().hasUnsignedDeletionTime();
-    if (timestampFirst && window.byteAt(0) >= NO_DELETION) {
-      if (window.byteAt(0) != NO_DELETION) {
-        throw window.corrupt("a partition's deletion has unknown flags");
-      }
-      deletion.set(CellSink.NO_TIMESTAMP, CellSink.NEVER);
-      window.skip(1);
-      return;
+    int size = StoredDeletion.sizeAt(window.byteAt(0), sstable.version());
+    if (size == 0) {
+      throw window.corrupt("a partition's deletion has unknown flags");
     }
-    window.require(DELETION_BYTES);
-    int at = window.position();
-    long timestamp = BigEndian.getLong(window.bytes(), timestampFirst ? at : at + Integer.BYTES);
-    int seconds = BigEndian.getInt(window.bytes(), timestampFirst ? at + Long.BYTES : at);
-    deletion.set(timestamp, Integer.toUnsignedLong(seconds));
-    window.skip(DELETION_BYTES);
+    window.require(size);
+    stored.read(window.bytes(), window.position(), sstable.version());
+    deletion.set(stored.timestamp(), stored.deletedAt());
+    window.skip(size);
   }
 }

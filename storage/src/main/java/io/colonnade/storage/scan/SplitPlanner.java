@@ -10,6 +10,7 @@ import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.SSTable;
 import io.colonnade.storage.table.Guarantees;
 import io.colonnade.storage.table.ScanPlan;
@@ -43,6 +44,7 @@ final class SplitPlanner {
   private final SizeEstimate size;
   private final Guarantees guarantees;
   private boolean sharesPartitions;
+  private List<Components> lastFiles = List.of();
 
   SplitPlanner(
       TableSchema schema, Partitioner partitioner, List<SSTable> all, ScanRequest request) {
@@ -226,14 +228,15 @@ final class SplitPlanner {
     }
     long start = own == null ? range.start() : own.get(0).token() - 1;
     long end = own == null ? range.end() : own.get(own.size() - 1).token();
-    List<SSTable> overlapping =
+    List<Components> overlapping =
         files.stream()
             .filter(file -> file.tokens().start() < end && file.tokens().end() > start)
+            .map(SSTable::files)
             .toList();
     if (!overlapping.isEmpty()) {
-      splits.add(
-          new FileSplit(
-              overlapping.stream().map(SSTable::files).toList(), range, own, slices, bucket));
+      // Most splits have the same files, and share one list of them.
+      lastFiles = overlapping.equals(lastFiles) ? lastFiles : overlapping;
+      splits.add(new FileSplit(lastFiles, range, own, slices, bucket));
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Where on the ring a scan's bytes lie. */
@@ -19,6 +20,9 @@ final class Weights {
   /** The most index look-ups spent on measuring the partitions of a list of keys. */
   private static final int MAX_MEASUREMENTS = 2048;
 
+  /** About the most weights of a table, unless it has more splits than these could cut. */
+  private static final int MAX_WEIGHTS = 1 << 18;
+
   /** Bytes at or just before a token. With a key, they are all that one partition's. */
   record Weight(long token, long bytes, @Nullable PartitionKey key) {}
 
@@ -27,13 +31,15 @@ final class Weights {
   /** Weights of about {@code grain} bytes, in token order. A heavier partition has its own. */
   static List<Weight> ofFiles(List<SSTable> files, long grain) {
     long total = files.stream().mapToLong(SSTable::dataLength).sum();
+    long least = Math.max(1, Math.min(grain, total / MAX_WEIGHTS));
     List<List<Weight>> each =
         Parallel.map(
             files,
             file -> {
               try (Gaps gaps = new Gaps(file)) {
                 long spacing = (long) ((double) grain * file.dataLength() / total);
-                return ofFile(file, gaps, spacing, grain);
+                long phase = new SplittableRandom(file.name().hashCode()).nextLong(least);
+                return thin(ofFile(file, gaps, spacing, grain), least, phase);
               }
             });
     return combine(each.stream().flatMap(List::stream).toList());
@@ -94,6 +100,27 @@ final class Weights {
       }
     }
     return weights;
+  }
+
+  /**
+   * Lets one weight of the least size stand for lighter ones, or there would be some for each file
+   * and split. Files that start at different phases do not all put theirs at the same tokens.
+   */
+  static List<Weight> thin(List<Weight> weights, long least, long phase) {
+    List<Weight> kept = new ArrayList<>();
+    long pending = phase;
+    for (Weight weight : weights) {
+      if (weight.bytes() >= least) {
+        kept.add(weight);
+        continue;
+      }
+      pending += weight.bytes();
+      if (pending >= least) {
+        kept.add(new Weight(weight.token(), least, weight.key()));
+        pending -= least;
+      }
+    }
+    return kept;
   }
 
   /** Sorts, and adds up the weights of each token. */

@@ -6,6 +6,7 @@ import io.colonnade.storage.ring.Partitioner;
 import io.colonnade.storage.ring.TokenRange;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Counters;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,12 @@ public final class SSTable {
   private final Components files;
   private final StatisticsFile metadata;
   private final ChunkLayout layout;
-  private @Nullable Summary summary;
-  private @Nullable Samples samples;
+  private @Nullable KeyRange keys;
+
+  // A plan holds every file of its table, and these grow with the table's partitions.
+  private SoftReference<@Nullable Summary> summary = new SoftReference<>(null);
+  private SoftReference<@Nullable Samples> samples = new SoftReference<>(null);
+
   private boolean endChecked;
 
   SSTable(Components files) {
@@ -102,10 +107,12 @@ public final class SSTable {
 
   /** Samples with positions in the uncompressed data; of every partition, if that is cheap. */
   public synchronized Samples samples() {
-    if (samples == null) {
-      samples = takeSamples();
+    Samples held = samples.get();
+    if (held == null) {
+      held = takeSamples();
+      samples = new SoftReference<>(held);
     }
-    return samples;
+    return held;
   }
 
   public ChunkReader openData(Counters counters) {
@@ -150,16 +157,21 @@ public final class SSTable {
         + (hasSmallIndex() ? partitionEstimate() : TRIE_PROBES) * perSample / 2;
   }
 
-  private KeyRange keys() {
-    KeyRange stored = metadata.keys();
-    return stored != null ? stored : summary().range();
+  private synchronized KeyRange keys() {
+    if (keys == null) {
+      KeyRange stored = metadata.keys();
+      keys = stored != null ? stored : summary().range();
+    }
+    return keys;
   }
 
   private synchronized Summary summary() {
-    if (summary == null) {
-      summary = Summary.of(this);
+    Summary held = summary.get();
+    if (held == null) {
+      held = Summary.of(this);
+      summary = new SoftReference<>(held);
     }
-    return summary;
+    return held;
   }
 
   /** Uncompressed data declares no length, so if cut between partitions it would look whole. */

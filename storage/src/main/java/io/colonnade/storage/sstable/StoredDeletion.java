@@ -1,10 +1,12 @@
 package io.colonnade.storage.sstable;
 
+import io.colonnade.storage.schema.BigEndian;
 import io.colonnade.storage.table.CellSink;
 
 /** A deletion in the full form that partition headers and indexes use, reused for the next. */
-final class StoredDeletion {
+public final class StoredDeletion {
   private static final int LIVE = 0x80;
+  private static final int FULL_BYTES = Long.BYTES + Integer.BYTES;
 
   long timestamp = CellSink.NO_TIMESTAMP;
   long deletedAt = CellSink.NEVER;
@@ -23,20 +25,42 @@ final class StoredDeletion {
     deletedAt = CellSink.NEVER;
   }
 
+  public long timestamp() {
+    return timestamp;
+  }
+
+  public long deletedAt() {
+    return deletedAt;
+  }
+
+  /** The size of the deletion that starts with this unsigned byte, or 0 if none does. */
+  public static int sizeAt(int first, Version version) {
+    if (first < LIVE || !version.hasUnsignedDeletionTime()) {
+      return FULL_BYTES;
+    }
+    return first == LIVE ? 1 : 0;
+  }
+
+  /**
+   * int32 seconds and int64 timestamp; from oa on, one flag byte or the two the other way round.
+   */
+  public void read(byte[] bytes, int at, Version version) {
+    boolean swapped = version.hasUnsignedDeletionTime();
+    timestamp =
+        swapped && bytes[at] < 0
+            ? CellSink.NO_TIMESTAMP
+            : BigEndian.getLong(bytes, swapped ? at : at + Integer.BYTES);
+    deletedAt =
+        timestamp == CellSink.NO_TIMESTAMP
+            ? CellSink.NEVER
+            : Integer.toUnsignedLong(BigEndian.getInt(bytes, swapped ? at + Long.BYTES : at));
+  }
+
   void read(Input in, Version version) {
-    if (version.hasUnsignedDeletionTime()) {
-      long first = in.readByte();
-      if (first > LIVE) {
-        throw in.damaged("a deletion has unknown flags");
-      }
-      timestamp = first == LIVE ? CellSink.NO_TIMESTAMP : (first << 56) | in.readUnsigned(7);
-      deletedAt = first == LIVE ? CellSink.NEVER : in.readUnsigned(Integer.BYTES);
-    } else {
-      deletedAt = in.readUnsigned(Integer.BYTES);
-      timestamp = in.readLong();
+    int size = sizeAt(in.readByte(), version);
+    if (size == 0) {
+      throw in.damaged("a deletion has unknown flags");
     }
-    if (timestamp == CellSink.NO_TIMESTAMP) {
-      clear();
-    }
+    read(in.seek(in.position() - 1).readBytes(size), 0, version);
   }
 }
