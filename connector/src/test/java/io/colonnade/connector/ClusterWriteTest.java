@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.streaming.Trigger;
@@ -58,6 +59,11 @@ class ClusterWriteTest extends WriteSemantics {
         "INSERT INTO %1$s SELECT 0, id + 400 FROM range(800)"
             + " WHERE id IN (SELECT c FROM %1$s)");
     assertThat(rows()).hasSize(800);
+    var rdd = sql("SELECT c FROM %s WHERE c < 4000").javaRDD().map(row -> row.getInt(0) + 800);
+    writer(spark.createDataset(rdd.rdd(), Encoders.INT()).selectExpr("0 k", "value c"))
+        .mode("append")
+        .save();
+    assertThat(rows()).hasSize(1600);
   }
 
   @Test
@@ -70,6 +76,11 @@ class ClusterWriteTest extends WriteSemantics {
     writer(rows.selectExpr("0 k", "c + 100 c")).mode("append").save();
 
     assertThat(rows()).hasSize(200);
+
+    writer(spark.createDataFrame(rows.javaRDD(), rows.schema()).selectExpr("0 k", "c + 200 c"))
+        .mode("append")
+        .save();
+    assertThat(rows()).hasSize(400);
   }
 
   @ParameterizedTest

@@ -6,16 +6,20 @@ import io.colonnade.storage.table.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.execution.ExternalRDD;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import scala.collection.Iterable;
 import scala.runtime.AbstractPartialFunction;
 
 /** What the query that this thread is planning or running reads, in its subqueries too. */
@@ -36,7 +40,7 @@ final class QueryInputs {
     return tables;
   }
 
-  /** Whether one input is a cluster's table, or another connector's table of the same name. */
+  /** Whether one input is a cluster's table. Other connectors and RDDs tell only a name. */
   static boolean include(Table target) {
     UUID id = target.liveId();
     QueryExecution query = RunningCommand.execution();
@@ -55,12 +59,35 @@ final class QueryInputs {
   }
 
   private static boolean is(LogicalPlan leaf, UUID id, String name) {
-    if (!(leaf instanceof DataSourceV2Relation relation)) {
-      return false;
+    if (leaf instanceof DataSourceV2Relation relation) {
+      return relation.table() instanceof ScannableTable ours
+          ? id.equals(ours.liveId())
+          : mentions(relation.table().name(), name);
+    } else if (leaf instanceof ExternalRDD<?> objects) {
+      return scans(objects.rdd(), name);
     }
-    return relation.table() instanceof ScannableTable ours
-        ? id.equals(ours.liveId())
-        : ("." + relation.table().name()).endsWith("." + name);
+    return leaf instanceof LogicalRDD rows && scans(rows.rdd(), name);
+  }
+
+  /** An RDD keeps no plan, but it and its ancestors keep the names of the nodes that made them. */
+  private static boolean scans(RDD<?> rdd, String table) {
+    Iterable<?> ancestors;
+    try {
+      // Its result has another class in each version of Scala.
+      ancestors = (Iterable<?>) RDD.class.getMethod("getNarrowAncestors").invoke(rdd);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot get the ancestors of " + rdd, e);
+    }
+    return ancestors.exists(
+        ancestor ->
+            ((RDD<?>) ancestor)
+                .scope()
+                .exists(
+                    node -> node.name().startsWith("BatchScan") && mentions(node.name(), table)));
+  }
+
+  private static boolean mentions(String text, String table) {
+    return List.of(text.split("[ .\"`]")).contains(table);
   }
 
   /** An RDD, another connector's table or rows that the driver holds may come from anywhere. */
