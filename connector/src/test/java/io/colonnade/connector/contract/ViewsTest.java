@@ -121,6 +121,39 @@ class ViewsTest {
     assertRows(reader().option("cql", BASE + BY_KEY + BY_VALUE).load(folder), expected);
   }
 
+  @Test
+  void filesWithNoDefinitionAreRefusedWhereAViewAndATableWouldDiffer() throws IOException {
+    node.createKeyspace("lapsed");
+    String definition = (BASE + BY_VALUE).replace("views.", "lapsed.");
+    Stream.of(definition.split(";")).forEach(node::execute);
+    node.execute("INSERT INTO lapsed.base (k, c, a) VALUES (1, 1, 1) USING TTL 5000");
+    node.execute("UPDATE lapsed.base SET b = 2 WHERE k = 1 AND c = 1");
+    node.flush("lapsed");
+    Path folder = Files.createDirectory(copy.resolve("by_value"));
+    try (Stream<Path> files = Files.walk(node.dataDirectory().resolve("lapsed"), 2)) {
+      for (Path file :
+          files.filter(any -> any.toString().matches(".*/by_value-.*\\.db")).toList()) {
+        Files.copy(file, folder.resolve(file.getFileName()));
+      }
+    }
+    String later = Instant.now().plusSeconds(10_000).toString();
+
+    assertThat(reader().load(folder.toString()).count()).isEqualTo(1);
+    Dataset<Row> undefined = reader().option("asOf", later).load(folder.toString());
+    assertThatThrownBy(undefined::count).hasStackTraceContaining("give their definition");
+    assertThatThrownBy(undefined::collectAsList).hasStackTraceContaining("give their definition");
+    Sparks.catalog("bare", folder).forEach(spark.conf()::set);
+    assertThatThrownBy(() -> Maintenance.copy(spark, "bare.default.by_value", "store.views.bare"))
+        .hasStackTraceContaining("give their definition");
+    assertThat(
+            reader()
+                .option("asOf", later)
+                .option("cql", definition)
+                .load(folder.toString())
+                .count())
+        .isZero();
+  }
+
   private static DataFrameReader reader() {
     return spark.read().format("colonnade");
   }

@@ -3,6 +3,7 @@ package io.colonnade.storage.merge;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.TableSchema.Role;
 import io.colonnade.storage.table.Cell;
+import io.colonnade.storage.table.CellSink;
 
 /** Merges the versions of one row that several cursors stand before, and holds the result. */
 final class RowMerger {
@@ -79,6 +80,8 @@ final class RowMerger {
     cells = merged;
     if (marker.isDeadFromTheStart() || role == Role.STRICT_VIEW) {
       applyRulesOfViews(files[0], now);
+    } else if (role == Role.UNKNOWN) {
+      requireKnownLife(now);
     }
     for (int i = 0; i < count; i++) {
       files[i].advance();
@@ -87,6 +90,9 @@ final class RowMerger {
 
   /** Makes a strict view's cells expire with their row, as they must in a table that copies it. */
   void limitCellsToMarker() {
+    if (role == Role.UNKNOWN && marker.expiry() != CellSink.NEVER) {
+      requireKnownLife(marker.expiry());
+    }
     for (int i = 0; role == Role.STRICT_VIEW && i < cells.start(cells.columns()); i++) {
       Cell cell = cells.cell(i);
       if (!cell.isTombstone() && cell.expiry > marker.expiry()) {
@@ -96,9 +102,18 @@ final class RowMerger {
     }
   }
 
+  /** A cell that outlives the marker keeps a table's row alive, but not a strict view's. */
+  private void requireKnownLife(long time) {
+    if (marker.exists() && !marker.isLive(time) && cells.hasLiveCell(time)) {
+      throw new ColonnadeException(
+          "The files have a row that outlives the TTL of its key if they are a table's, but not if"
+              + " they are a materialized view's; give their definition in the cql option");
+    }
+  }
+
   /** Leaves a row that is alive in a table exactly if it is in the view. */
   private void applyRulesOfViews(FileCursor file, long now) {
-    if (role == Role.TABLE && cells.hasLiveCell(now)) {
+    if ((role == Role.TABLE || role == Role.UNKNOWN) && cells.hasLiveCell(now)) {
       throw new ColonnadeException(
           file.sstable().name()
               + " belongs to a materialized view; give its CREATE MATERIALIZED VIEW and the CREATE TABLE"

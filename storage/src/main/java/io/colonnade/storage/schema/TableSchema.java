@@ -45,7 +45,9 @@ public record TableSchema(
     TABLE,
     VIEW,
     /** Its key has a column from outside its base table's key. Only a live marker makes a row. */
-    STRICT_VIEW
+    STRICT_VIEW,
+    /** It has no definition, and its files would fit a table as well as a strict view. */
+    UNKNOWN
   }
 
   /** Cells of this column written at or before {@code timestamp} are gone. */

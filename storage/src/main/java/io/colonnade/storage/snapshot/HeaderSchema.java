@@ -5,8 +5,10 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Column.Kind;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.CqlType.UserType;
+import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.TableSchema.Layout;
+import io.colonnade.storage.schema.TableSchema.Role;
 import io.colonnade.storage.schema.TypeChanges;
 import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.SSTable;
@@ -71,7 +73,20 @@ final class HeaderSchema {
     } else {
       named.values().stream().sorted(Comparator.comparing(Column::kind)).forEach(columns::add);
     }
-    return new TableSchema(keyspace, table, columns, layout, List.of(), Map.of());
+    // A strict view has a key of two columns or more, and neither statics nor counters.
+    boolean mayBeView =
+        layout == Layout.CQL
+            && keyParts.size() + clustering.size() > 1
+            && statics.isEmpty()
+            && named.values().stream().noneMatch(column -> column.type() == ScalarType.COUNTER);
+    return new TableSchema(
+        keyspace,
+        table,
+        columns,
+        layout,
+        List.of(),
+        Map.of(),
+        mayBeView ? Role.UNKNOWN : Role.TABLE);
   }
 
   /**
