@@ -21,7 +21,7 @@ final class Entries {
 
   private Entries() {}
 
-  static boolean isOurs(String name) {
+  private static boolean isOurs(String name) {
     return FILE.matcher(name).matches() || DAY.matcher(name).matches();
   }
 
@@ -53,6 +53,13 @@ final class Entries {
       }
     }
     return files;
+  }
+
+  /** Hadoop's own answers false both if nothing was there and if it is there still. */
+  static void delete(FileSystem fs, Path path) throws IOException {
+    if (!fs.delete(path, true) && fs.exists(path)) {
+      throw new IOException("Cannot delete " + path);
+    }
   }
 
   /** Deletes a day's folder that holds nothing any more. */

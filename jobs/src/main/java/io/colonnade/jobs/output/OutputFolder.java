@@ -4,15 +4,13 @@ import io.colonnade.jobs.files.FileSystems;
 import io.colonnade.storage.ColonnadeException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -20,22 +18,16 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * A folder of Parquet that changes only once its new files are complete. Readers skip names that
- * start with an underscore, so the bookkeeping lives inside it:
+ * start with an underscore, so the bookkeeping lives inside it, beside that of a {@link Swap}:
  *
  * <pre>
- * _colonnade/definition   what the folder holds
- * _colonnade/staging-ID/  a run's new entries
- * _colonnade/lock         held during a swap
- * _colonnade/replaced/    during a swap, the old entries
- * _colonnade/added        during a swap, the files that are new
+ * _colonnade/definition        what the folder holds
+ * _colonnade/staging-TIME-ID/  a run's new entries; on an object store a folder has no time
  * </pre>
- *
- * Deleting {@code added} commits a swap. One that stopped short of that is undone, by its own run
- * or by the next, and file by file: an object store may have moved only part of a folder.
  */
 final class OutputFolder implements Closeable {
   private static final String BOOKS = "_colonnade";
-  private static final String STAGING = "staging-";
+  private static final Pattern STAGING = Pattern.compile("staging-(\\d{1,18})-.+");
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
   private final FileSystem fs;
@@ -45,20 +37,16 @@ final class OutputFolder implements Closeable {
   private final Path books;
   private final Path marker;
   private final Path staging;
-  private final Path replaced;
-  private final Path added;
   private List<String> outgoing = List.of();
 
   private OutputFolder(FileSystem fs, Path root, String definition, Predicate<String> inScope) {
     this.fs = fs;
     this.root = root;
-    this.definition = definition;
+    this.definition = definition.strip();
     this.inScope = inScope;
     books = new Path(root, BOOKS);
     marker = new Path(books, "definition");
-    staging = new Path(books, STAGING + UUID.randomUUID());
-    replaced = new Path(books, "replaced");
-    added = new Path(books, "added");
+    staging = new Path(books, "staging-" + System.currentTimeMillis() + "-" + UUID.randomUUID());
   }
 
   /**
@@ -69,51 +57,50 @@ final class OutputFolder implements Closeable {
   static OutputFolder open(
       SparkSession spark, String directory, String definition, Predicate<String> inScope)
       throws IOException {
-    Path path = new Path(directory);
+    Path path = FileSystems.path(directory);
     return open(
         FileSystems.of(path, spark.sessionState().newHadoopConf()), path, definition, inScope);
   }
 
-  @SuppressWarnings("try") // The lock is only held.
   static OutputFolder open(FileSystem fs, Path path, String definition, Predicate<String> inScope)
       throws IOException {
     OutputFolder folder = new OutputFolder(fs, fs.makeQualified(path), definition, inScope);
     if (fs.exists(folder.books)) {
-      try (SwapLock lock = folder.lock()) {
-        folder.outgoing = folder.inspect();
+      try (Swap swap = new Swap(fs, folder.root, folder.books)) {
+        folder.outgoing = folder.inspect(swap);
       }
     } else {
-      folder.outgoing = folder.inspect();
+      folder.requireEmpty();
     }
     return folder;
   }
 
-  private SwapLock lock() throws IOException {
-    return new SwapLock(fs, new Path(books, "lock"));
-  }
-
   /** Checks that the folder is this run's to change, and gives the entries in its scope. */
-  private List<String> inspect() throws IOException {
+  private List<String> inspect(Swap swap) throws IOException {
     if (!fs.exists(marker)) {
-      if (fs.exists(root) && fs.listStatus(root, OutputFolder::isForeign).length > 0) {
-        throw new ColonnadeException(
-            "--out %s holds what Colonnade did not write. Pass a new or empty folder"
-                .formatted(FileSystems.name(root)));
-      }
+      requireEmpty();
       return List.of();
     }
-    String held = read(marker).strip();
+    String held = swap.read(marker).strip();
     if (!held.equals(definition)) {
       throw new ColonnadeException(
           "%s holds the %s, not the %s. Pass another --out, or remove the folder"
               .formatted(FileSystems.name(root), held, definition));
     }
-    undoSwap();
+    swap.undoUnfinished();
     List<String> names = Entries.in(fs, root).stream().filter(inScope).toList();
     for (String name : names) {
       Entries.requireReplaceable(fs, new Path(root, name));
     }
     return names;
+  }
+
+  private void requireEmpty() throws IOException {
+    if (fs.exists(root) && fs.listStatus(root, OutputFolder::isForeign).length > 0) {
+      throw new ColonnadeException(
+          "--out %s holds what Colonnade did not write. Pass a new or empty folder"
+              .formatted(FileSystems.name(root)));
+    }
   }
 
   private static boolean isForeign(Path path) {
@@ -125,69 +112,24 @@ final class OutputFolder implements Closeable {
     return staging;
   }
 
-  /** The entries that this run replaces, escaped because Spark reads paths as globs. */
-  String[] globs() {
-    return outgoing.stream()
-        .map(name -> FileSystems.glob(new Path(root, name)))
-        .toArray(String[]::new);
+  /** The entries that this run replaces. */
+  List<Path> outgoing() {
+    return outgoing.stream().map(name -> new Path(root, name)).toList();
   }
 
   /** Moves the staged entries in, and removes the old ones in scope. */
   void publish() throws IOException {
-    Set<String> staged = Entries.in(fs, staging);
-    try (SwapLock lock = lock()) {
-      if (!inspect().equals(outgoing)) {
+    try (Swap swap = new Swap(fs, root, books)) {
+      if (!inspect(swap).equals(outgoing)) {
         throw new ColonnadeException(
             "Another run changed %s meanwhile. Run this one again"
                 .formatted(FileSystems.name(root)));
       }
       if (!fs.exists(marker)) {
-        write(marker, List.of(definition));
+        swap.write(marker, List.of(definition), staging);
       }
-      fs.mkdirs(replaced);
-      write(added, Entries.files(fs, staging));
-      try {
-        swap(staged, lock);
-      } finally {
-        undoSwap();
-      }
+      swap.exchange(Set.copyOf(outgoing), staging);
     }
-  }
-
-  private void swap(Set<String> staged, SwapLock lock) throws IOException {
-    Set<String> old = Set.copyOf(outgoing);
-    Set<String> changing = new TreeSet<>(staged);
-    changing.addAll(old);
-    for (String name : changing) {
-      if (old.contains(name)) {
-        move(name, root, replaced);
-      }
-      if (staged.contains(name)) {
-        move(name, staging, root);
-      }
-      lock.renew();
-    }
-    if (!fs.delete(added, false)) {
-      throw new IOException("Cannot delete " + added);
-    }
-  }
-
-  private void undoSwap() throws IOException {
-    if (fs.exists(added)) {
-      for (String file : read(added).lines().filter(Entries::isOurFile).toList()) {
-        Path path = new Path(root, file);
-        fs.delete(path, false);
-        Entries.deleteIfSpent(fs, path.getParent());
-      }
-      for (String file : Entries.files(fs, replaced)) {
-        if (!fs.exists(new Path(root, file))) {
-          fs.mkdirs(new Path(root, file).getParent());
-          move(file, replaced, root);
-        }
-      }
-      fs.delete(added, false);
-    }
-    fs.delete(replaced, true);
   }
 
   /** Removes this run's staging folder, and those of runs that were killed long ago. */
@@ -195,31 +137,13 @@ final class OutputFolder implements Closeable {
   public void close() throws IOException {
     fs.delete(staging, true);
     if (fs.exists(books)) {
-      for (FileStatus other : fs.listStatus(books, path -> path.getName().startsWith(STAGING))) {
-        if (System.currentTimeMillis() - other.getModificationTime() > ABANDONED_AFTER.toMillis()) {
+      long abandonedBefore = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
+      for (FileStatus other : fs.listStatus(books)) {
+        Matcher name = STAGING.matcher(other.getPath().getName());
+        if (name.matches() && Long.parseLong(name.group(1)) < abandonedBefore) {
           fs.delete(other.getPath(), true);
         }
       }
     }
-  }
-
-  private void move(String name, Path from, Path to) throws IOException {
-    if (!fs.rename(new Path(from, name), new Path(to, name))) {
-      throw new IOException("Cannot move %s from %s to %s".formatted(name, from, to));
-    }
-  }
-
-  private String read(Path file) throws IOException {
-    try (InputStream in = fs.open(file)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    }
-  }
-
-  /** Writes under another name first, so that the file is never seen in part. */
-  private void write(Path file, List<String> lines) throws IOException {
-    try (OutputStream out = fs.create(new Path(staging, file.getName()))) {
-      out.write((String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8));
-    }
-    move(file.getName(), staging, books);
   }
 }

@@ -6,6 +6,7 @@ import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.table.Sql;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -20,9 +21,11 @@ public final class ResultFolder {
     try (OutputFolder folder =
         OutputFolder.open(spark, directory, result.definition(), name -> true)) {
       Dataset<Row> rows = result.rows();
-      String[] old = folder.globs();
+      String[] old = folder.outgoing().stream().map(Path::toString).toArray(String[]::new);
       if (old.length > 0) {
-        Dataset<Row> kept = spark.read().parquet(old).where(not(result.scope()));
+        // Spark would take a bracket in the folder's name for a pattern.
+        Dataset<Row> kept =
+            spark.read().option("__globPaths__", false).parquet(old).where(not(result.scope()));
         rows = kept.isEmpty() ? rows : rows.unionByName(kept, true);
       }
       Dataset<Row> sorted =

@@ -1,77 +1,100 @@
 package io.colonnade.jobs.output;
 
 import java.io.Closeable;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
-import org.apache.hadoop.fs.FileAlreadyExistsException;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.hadoop.ipc.RemoteException;
+import org.slf4j.LoggerFactory;
 
 /**
- * A file that lets one run at a time move a folder's entries, as when several days are exported at
- * once. A holder that stops renewing it is taken for dead.
+ * Lets one run at a time move a folder's entries, as when several days are exported at once.
+ *
+ * <p>On S3 and on Hadoop's local disk two runs can both create one file, so each creates a claim of
+ * its own, and holds the lock if a listing then shows no other. A claim that is no longer renewed
+ * is a dead run's. Its age is told by the file system's clock, which may not be this machine's.
  */
 final class SwapLock implements Closeable {
-  private static final Duration LEASE = Duration.ofMinutes(2);
-  private static final Duration POLL = Duration.ofMillis(100);
+  static final Duration LEASE = Duration.ofMinutes(2);
+
+  private static final String CLAIM = "lock-";
+  private static final int RENEWALS_A_LEASE = 6;
+  private static final long LONGEST_PAUSE_MILLIS = 2000;
 
   private final FileSystem fs;
-  private final Path file;
+  private final Path claim;
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final Future<?> renewals;
 
-  /** Waits for the lock. */
-  SwapLock(FileSystem fs, Path file) throws IOException {
+  private SwapLock(FileSystem fs, Path claim, Duration lease) {
     this.fs = fs;
-    this.file = file;
-    while (!create()) {
-      if (isExpired()) {
-        fs.delete(file, false);
+    this.claim = claim;
+    // From a thread of its own, since one rename on an object store may outlast the lease.
+    long period = lease.toMillis() / RENEWALS_A_LEASE;
+    renewals = timer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  /** Waits for the lock that is kept in a folder. */
+  static SwapLock acquire(FileSystem fs, Path folder, Duration lease) throws IOException {
+    for (long pause = 50; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      Path claim = new Path(folder, CLAIM + UUID.randomUUID());
+      fs.create(claim).close();
+      if (isAlone(fs, claim, lease)) {
+        return new SwapLock(fs, claim, lease);
       }
+      fs.delete(claim, false);
       try {
-        Thread.sleep(POLL.toMillis());
+        Thread.sleep(ThreadLocalRandom.current().nextLong(pause));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new InterruptedIOException("Interrupted while waiting for " + file);
+        throw new InterruptedIOException("Interrupted while waiting for the lock in " + folder);
       }
     }
   }
 
-  private boolean create() throws IOException {
-    // Hadoop's local create looks first and creates afterwards, so two could both succeed.
-    if (fs instanceof RawLocalFileSystem local) {
-      return local.pathToFile(file).createNewFile();
-    }
-    try {
-      fs.create(file, false).close();
-      return true;
-    } catch (FileAlreadyExistsException held) {
-      return false;
-    } catch (RemoteException e) {
-      if (e.getClassName().endsWith(".AlreadyBeingCreatedException")) {
+  private static boolean isAlone(FileSystem fs, Path claim, Duration lease) throws IOException {
+    long deadBefore = fs.getFileStatus(claim).getModificationTime() - lease.toMillis();
+    for (FileStatus other : fs.listStatus(claim.getParent(), p -> p.getName().startsWith(CLAIM))) {
+      if (other.getModificationTime() < deadBefore) {
+        Entries.delete(fs, other.getPath());
+      } else if (!other.getPath().getName().equals(claim.getName())) {
         return false;
       }
-      throw e;
+    }
+    return true;
+  }
+
+  /** Fails if this run stood still for so long that another took over. */
+  void requireHeld() throws IOException {
+    if (!fs.exists(claim)) {
+      throw new IOException(
+          "Another run took this one for dead and took over %s. Run this one again"
+              .formatted(claim.getParent()));
     }
   }
 
-  private boolean isExpired() throws IOException {
+  private synchronized void renew() {
     try {
-      long renewed = fs.getFileStatus(file).getModificationTime();
-      return System.currentTimeMillis() - renewed > LEASE.toMillis();
-    } catch (FileNotFoundException released) {
-      return false;
+      if (fs.exists(claim)) {
+        fs.create(claim).close();
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(SwapLock.class).warn("Could not renew {}", claim, e);
     }
-  }
-
-  void renew() throws IOException {
-    fs.create(file, true).close();
   }
 
   @Override
-  public void close() throws IOException {
-    fs.delete(file, false);
+  public synchronized void close() throws IOException {
+    renewals.cancel(false);
+    timer.shutdown();
+    fs.delete(claim, false);
   }
 }

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -21,6 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -96,6 +98,65 @@ final class OutputFolderTest {
   }
 
   @Test
+  void aRunThatWasTakenForDeadChangesNothingMore() throws IOException {
+    publish(healthy(), "old", 1, 2);
+    RawLocalFileSystem stalling =
+        new RawLocalFileSystem() {
+          @Override
+          public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
+              throws IOException {
+            boolean moved = super.rename(from, to);
+            if (from.getName().startsWith("day=")) {
+              expireLock();
+              publish(healthy(), "quick", 1, 2);
+            }
+            return moved;
+          }
+        };
+    stalling.initialize(URI.create("file:///"), new Configuration());
+    assertThatThrownBy(() -> publish(stalling, "slow", 1, 2)).hasMessageContaining("for dead");
+    assertThat(visibleFiles()).containsExactly("day=2024-01-01 quick", "day=2024-01-02 quick");
+  }
+
+  @Test
+  @Timeout(60)
+  void aLockIsRenewedWhileItsHolderIsBusy() throws Exception {
+    try (SwapLock lock = SwapLock.acquire(healthy(), path(), Duration.ofMillis(60));
+        Stream<Path> claims = Files.list(root)) {
+      Path claim = claims.findFirst().orElseThrow();
+      Files.setLastModifiedTime(claim, FileTime.fromMillis(0));
+      while (Files.getLastModifiedTime(claim).toMillis() == 0) {
+        Thread.sleep(10);
+      }
+      lock.requireHeld();
+    }
+    assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
+  void aDayIsNeverMovedIntoItsNamesake() throws IOException {
+    publish(healthy(), "old", 1);
+    try (OutputFolder folder = OutputFolder.open(healthy(), path(), "export", name -> false)) {
+      stage(folder, "new", 1);
+      assertThatThrownBy(folder::publish).hasMessageContaining("Cannot move day=2024-01-01");
+    }
+    assertThat(visibleFiles()).containsExactly("day=2024-01-01 old");
+  }
+
+  @Test
+  void onlyStagingFoldersOfRunsThatStartedLongAgoAreRemoved() throws IOException {
+    Path abandoned = Files.createDirectories(root.resolve("_colonnade/staging-1000-a"));
+    try (OutputFolder running = open(healthy(), "export")) {
+      stage(running, "new", 1);
+      Files.setLastModifiedTime(Path.of(running.staging().toUri()), FileTime.fromMillis(0));
+      open(healthy(), "export").close();
+      running.publish();
+    }
+    assertThat(abandoned).doesNotExist();
+    assertThat(visibleFiles()).containsExactly("day=2024-01-01 new");
+  }
+
+  @Test
   void whatUsersAddIsNeverRemoved() throws IOException {
     publish(healthy(), "old", 1);
     List<String> added = List.of("day=2024-01-01.bak", "holiday=x", "part-1.parquet");
@@ -167,7 +228,11 @@ final class OutputFolderTest {
   }
 
   private void expireLock() throws IOException {
-    Files.setLastModifiedTime(root.resolve("_colonnade/lock"), FileTime.fromMillis(0));
+    try (var claims = Files.newDirectoryStream(root.resolve("_colonnade"), "lock-*")) {
+      for (Path claim : claims) {
+        Files.setLastModifiedTime(claim, FileTime.fromMillis(0));
+      }
+    }
   }
 
   private void publish(FileSystem fs, String content, int... days) throws IOException {
