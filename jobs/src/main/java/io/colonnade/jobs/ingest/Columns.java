@@ -25,7 +25,7 @@ record Columns(List<String> names, int pet, int date, int time, int rate) implem
         "petchipid|chipid",
         "pet(id)?|(animal|subject|participant|patient|user|dog|cat)(id)?",
         "id|uuid|deviceid"),
-    DATE("date|day"),
+    DATE("date", "day"),
     TIME(
         "(phone|local|utc|unix|epoch)?(time|timestamp|datetime)(utc|local|ms|s|sec|seconds)?",
         "ts|epoch|(recorded|measured)at|startdate|starttime",

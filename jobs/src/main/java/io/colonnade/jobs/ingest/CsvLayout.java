@@ -1,9 +1,7 @@
 package io.colonnade.jobs.ingest;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -11,40 +9,56 @@ import org.jspecify.annotations.Nullable;
 /**
  * Separated values under a header.
  *
- * @param headerLine the header's number; the lines above it are titles
+ * @param headerLine the number of the header's last line; those above the header are titles
  */
 record CsvLayout(Columns columns, char separator, int headerLine) implements Layout {
   private static final char[] SEPARATORS = {',', ';', '\t', '|'};
   private static final int MAX_LINES_IN_RECORD = 100;
+  private static final int MAX_LINES_IN_HEADER = 10;
 
-  /** Takes for the header the first line that names the most parts of a reading. */
+  /** A row that may be the header, with the number of its last line. */
+  private record Candidate(List<String> names, char separator, int lastLine) {
+    /** Null if the row is blank, or does not fit the separator. */
+    static @Nullable Candidate at(List<String> head, int line, char separator) {
+      int limit = Math.min(head.size(), line + MAX_LINES_IN_HEADER);
+      try {
+        for (int end = line + 1; end <= limit; end++) {
+          List<String> cells = Cells.split(String.join("\n", head.subList(line, end)), separator);
+          if (cells != null) {
+            int width = Cells.width(cells);
+            return width == 0 ? null : new Candidate(oneLineEach(cells, width), separator, end);
+          }
+        }
+        return null;
+      } catch (BadLineException wrongSeparator) {
+        return null;
+      }
+    }
+
+    private static List<String> oneLineEach(List<String> cells, int width) {
+      return cells.stream().limit(width).map(name -> name.replace('\n', ' ')).toList();
+    }
+
+    int score(IngestSettings settings) {
+      return 2 * Columns.likeness(names, settings) + (names.size() > 1 ? 1 : 0);
+    }
+  }
+
+  /** Takes for the header the first row that names the most parts of a reading. */
   static CsvLayout recognise(String file, List<String> head, IngestSettings settings) {
-    List<String> header = List.of();
-    char headerSeparator = SEPARATORS[0];
-    int headerLine = 0;
+    Candidate header = new Candidate(List.of(), SEPARATORS[0], 0);
     int best = -1;
     for (int line = 0; line < head.size(); line++) {
       for (char separator : SEPARATORS) {
-        List<String> names = names(head.get(line), separator);
-        int score = 2 * Columns.likeness(names, settings) + (names.size() > 1 ? 1 : 0);
-        if (score > best && !names.isEmpty()) {
-          best = score;
-          header = names;
-          headerSeparator = separator;
-          headerLine = line + 1;
+        Candidate row = Candidate.at(head, line, separator);
+        if (row != null && row.score(settings) > best) {
+          header = row;
+          best = row.score(settings);
         }
       }
     }
-    return new CsvLayout(Columns.find(file, header, settings), headerSeparator, headerLine);
-  }
-
-  private static List<String> names(String line, char separator) {
-    try {
-      List<String> cells = Cells.split(line, separator);
-      return cells == null ? List.of() : cells.subList(0, Cells.width(cells));
-    } catch (BadLineException wrongSeparator) {
-      return List.of();
-    }
+    return new CsvLayout(
+        Columns.find(file, header.names, settings), header.separator, header.lastLine);
   }
 
   @Override
@@ -52,40 +66,21 @@ record CsvLayout(Columns columns, char separator, int headerLine) implements Lay
     return new Reader(new Lines(stretch, conf), stretch.start() == 0 ? headerLine : 0);
   }
 
-  private final class Reader implements Records {
-    private final Lines source;
+  private final class Reader extends LineRecords {
     private final int linesAboveData;
-    private final Deque<String> ahead = new ArrayDeque<>();
-    private String text = "";
-    private long lines;
     private boolean spansLines;
 
     Reader(Lines source, int linesAboveData) {
-      this.source = source;
+      super(source);
       this.linesAboveData = linesAboveData;
     }
 
     @Override
-    public boolean next() throws IOException {
-      String line = nextLine();
-      if (line == null) {
-        return false;
-      }
-      text = line;
-      lines++;
-      return true;
-    }
-
-    private @Nullable String nextLine() throws IOException {
-      return ahead.isEmpty() ? source.next() : ahead.poll();
-    }
-
-    @Override
     public @Nullable List<String> cells() throws IOException {
-      if (lines <= linesAboveData) {
+      if (lines() <= linesAboveData) {
         return null;
       }
-      List<String> cells = Cells.split(text, separator);
+      List<String> cells = Cells.split(text(), separator);
       if (cells == null) {
         cells = continueRecord();
       }
@@ -109,7 +104,7 @@ record CsvLayout(Columns columns, char separator, int headerLine) implements Lay
         if (columns.isUsed(i) && !cells.get(i).equalsIgnoreCase(names.get(i))) {
           throw new IOException(
               "the header \"%s\" follows one with other columns. Ingest the parts as separate files"
-                  .formatted(BadLineException.shown(text)));
+                  .formatted(BadLineException.shown(text())));
         }
       }
       return true;
@@ -119,10 +114,10 @@ record CsvLayout(Columns columns, char separator, int headerLine) implements Lay
     private List<String> continueRecord() throws IOException {
       spansLines = true;
       List<String> taken = new ArrayList<>();
-      StringBuilder record = new StringBuilder(text);
+      StringBuilder record = new StringBuilder(text());
       try {
         while (taken.size() < MAX_LINES_IN_RECORD && record.length() <= Lines.MAX_LENGTH) {
-          String line = nextLine();
+          String line = takeLine();
           if (line == null) {
             break;
           }
@@ -131,38 +126,20 @@ record CsvLayout(Columns columns, char separator, int headerLine) implements Lay
           List<String> cells =
               line.contains("\"") ? Cells.split(record.toString(), separator) : null;
           if (cells != null) {
-            text = record.toString();
-            lines += taken.size();
+            extend(record.toString(), taken.size());
             taken.clear();
             return cells;
           }
         }
         throw new BadLineException("a quote is not closed");
       } finally {
-        for (int i = taken.size() - 1; i >= 0; i--) {
-          ahead.push(taken.get(i));
-        }
+        putBack(taken);
       }
-    }
-
-    @Override
-    public String text() {
-      return text;
-    }
-
-    @Override
-    public long lines() {
-      return lines;
     }
 
     @Override
     public boolean spansLines() {
       return spansLines;
-    }
-
-    @Override
-    public void close() throws IOException {
-      source.close();
     }
   }
 }

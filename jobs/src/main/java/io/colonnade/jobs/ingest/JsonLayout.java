@@ -67,34 +67,20 @@ record JsonLayout(Columns columns) implements Layout {
     return new Reader(new Lines(stretch, conf));
   }
 
-  private final class Reader implements Records {
-    private final Lines source;
+  private final class Reader extends LineRecords {
     private final String[] cells = new String[columns.names().size()];
-    private String text = "";
-    private long lines;
 
     Reader(Lines source) {
-      this.source = source;
-    }
-
-    @Override
-    public boolean next() throws IOException {
-      String line = source.next();
-      if (line == null) {
-        return false;
-      }
-      text = line;
-      lines++;
-      return true;
+      super(source);
     }
 
     @Override
     public @Nullable List<String> cells() {
-      if (text.isBlank()) {
+      if (text().isBlank()) {
         return null;
       }
       Arrays.fill(cells, "");
-      if (!readFields(text, this::keep)) {
+      if (!readFields(text(), this::keep)) {
         throw new BadLineException("it is not one JSON object");
       }
       return Arrays.asList(cells);
@@ -105,21 +91,6 @@ record JsonLayout(Columns columns) implements Layout {
       if (column >= 0) {
         cells[column] = value;
       }
-    }
-
-    @Override
-    public String text() {
-      return text;
-    }
-
-    @Override
-    public long lines() {
-      return lines;
-    }
-
-    @Override
-    public void close() throws IOException {
-      source.close();
     }
   }
 }

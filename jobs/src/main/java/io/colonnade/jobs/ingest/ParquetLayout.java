@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.ParquetRuntimeException;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
@@ -28,6 +30,7 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -61,7 +64,10 @@ record ParquetLayout(Columns columns) implements Layout {
     return new Reader(
         ParquetFileReader.open(
             HadoopInputFile.fromPath(stretch.path(), conf),
-            HadoopReadOptions.builder(conf).withRange(stretch.start(), stretch.end()).build()));
+            HadoopReadOptions.builder(conf)
+                .withRange(stretch.start(), stretch.end())
+                .usePageChecksumVerification()
+                .build()));
   }
 
   private static String valueText(ColumnReader column) {
@@ -93,6 +99,9 @@ record ParquetLayout(Columns columns) implements Layout {
       return timestamp.isAdjustedToUTC()
           ? time.toString()
           : LocalDateTime.ofInstant(time, ZoneOffset.UTC).toString();
+    }
+    if (meaning instanceof TimeLogicalTypeAnnotation time) {
+      return LocalTime.MIDNIGHT.plus(value, ChronoUnit.valueOf(time.getUnit().name())).toString();
     }
     if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
       return BigDecimal.valueOf(value, decimal.getScale()).toPlainString();
@@ -140,6 +149,14 @@ record ParquetLayout(Columns columns) implements Layout {
 
     @Override
     public boolean next() throws IOException {
+      try {
+        return readRow();
+      } catch (ParquetRuntimeException damaged) {
+        throw new IOException(damaged.getMessage(), damaged);
+      }
+    }
+
+    private boolean readRow() throws IOException {
       while (leftInGroup == 0) {
         PageReadStore group = file.readNextRowGroup();
         if (group == null) {

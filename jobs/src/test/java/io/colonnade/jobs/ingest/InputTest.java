@@ -7,9 +7,12 @@ import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.ring.Partitioner;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +23,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -52,6 +61,8 @@ final class InputTest {
             + "pet\tdate\ttime\tpulse\nrex\t4/13/2016\t7:00:05 AM\t114",
         "note,\"pet id\",time,rate\r\"a, \"\"b\"\"\nc\",\"rex\",1460488860,\"97\"\r"
             + "5\" collar,rex,1460530805000,\"113,5\"\r",
+        "Day,Date,Time,Pet,\"Heart rate\r\n(bpm)\"\r\nTue,2016-04-12,19:21,rex,97\r\n"
+            + "Wed,2016-04-13,07:00:05,rex,114\r\n",
         "{\"id\":\"rex\",\"time\":\"2016-04-12T21:21+02:00\",\"hr\":97,\"more\":{\"hr\":1}}\n\n"
             + "{\"hr\":113.5,\"time\":1460530805,\"id\":\"REX\"}\n"
             + "{\"hr\":NaN,\"time\":1460530806,\"id\":\"REX\"}\n"
@@ -80,6 +91,35 @@ final class InputTest {
       assertThat(readings(input)).isEqualTo(TWO_READINGS);
       assertThat(input.summary()).isEqualTo(new Input.Summary(3, 1, 0, 0, 1, 1, 0));
     }
+  }
+
+  @Test
+  void readsParquetWithADateAndATimeOfDayAndNoticesDamage() throws IOException {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            "message m { required binary pet (STRING); required int32 date (DATE);"
+                + " required int64 time (TIME(MICROS,false)); required int32 rate; }");
+    Path file = folder.resolve("0.parquet");
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(new org.apache.hadoop.fs.Path(file.toUri()))
+            .withType(schema)
+            .build()) {
+      writer.write(
+          new SimpleGroup(schema)
+              .append("pet", REX)
+              .append("date", (int) LocalDate.of(2016, 4, 12).toEpochDay())
+              .append("time", LocalTime.of(0, 30).toNanoOfDay() / 1000)
+              .append("rate", 97));
+    }
+    Files.deleteIfExists(folder.resolve(".0.parquet.crc"));
+    try (Input input = read("Europe/Paris", false)) {
+      assertThat(readings(input)).containsExactly(REX + " 2016-04-11T22:30:00Z 97");
+    }
+
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf(REX)] ^= 1;
+    Files.write(file, bytes);
+    assertThatThrownBy(() -> read("UTC", true)).hasMessageContainingAll("0.parquet", "checksum");
   }
 
   @Test
