@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.cql.Cluster;
 import io.colonnade.storage.cql.ClusterSetting;
 import io.colonnade.storage.snapshot.DataDirectory;
@@ -13,16 +14,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Chooses the back end that options name. */
 final class Backends {
-  private static final Pattern GLOB = Pattern.compile("[*?{\\[]");
-
   private Backends() {}
 
   static boolean isCluster(Options options) {
@@ -35,14 +32,13 @@ final class Backends {
 
   /** Whether a path stands for others. A store's own may have any characters. */
   static boolean isGlob(String pattern, Configuration configuration) {
-    if (!GLOB.matcher(pattern).find()) {
+    if (!Globs.mayBePattern(pattern)) {
       return false;
     }
     Path path = new Path(pattern);
     try {
       FileSystem files = path.getFileSystem(configuration);
-      FileStatus[] matches = files.exists(path) ? null : files.globStatus(path);
-      return matches != null && matches.length > 0;
+      return !files.exists(path) && !Globs.expand(files, path, any -> true).isEmpty();
     } catch (IOException e) {
       throw new ColonnadeException("Cannot list %s: %s".formatted(pattern, e.getMessage()), e);
     }

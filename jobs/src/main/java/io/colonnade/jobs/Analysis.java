@@ -1,5 +1,8 @@
 package io.colonnade.jobs;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.not;
+
 import io.colonnade.jobs.cli.RangeOptions;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.cli.TargetOptions;
@@ -17,6 +20,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +54,8 @@ abstract class Analysis extends Job {
       throw new ColonnadeException("Name the table to write with --into");
     }
     CatalogTable source = table.toRead(spark);
-    Dataset<Row> readings = source.read(Readings.PET, Readings.TIME, Readings.RATE);
+    Dataset<Row> readings = readings(source);
     String petType = source.cqlType(Readings.PET);
-    if (!readings.schema().apply(Readings.TIME).dataType().equals(DataTypes.TimestampType)
-        || !(readings.schema().apply(Readings.RATE).dataType() instanceof NumericType)) {
-      throw new ColonnadeException(
-          "In %s, time must be a timestamp and heart_rate a number".formatted(source));
-    }
     Scope scope = range.scope(session.zone(), petType.endsWith("uuid"));
     Result result = withOriginalIds(analyse(readings, scope, source.toString()), source);
     progress("Computing " + result.definition());
@@ -74,6 +73,25 @@ abstract class Analysis extends Job {
     } else {
       format.print(result.rows().orderBy(Readings.PET, result.timeColumn()), out(), err());
     }
+  }
+
+  /**
+   * Without the rows that are no readings: those that lack a pet or a time, or whose rate is NaN.
+   */
+  private static Dataset<Row> readings(CatalogTable source) {
+    Dataset<Row> rows = source.read(Readings.PET, Readings.TIME, Readings.RATE);
+    DataType rate = rows.schema().apply(Readings.RATE).dataType();
+    if (!rows.schema().apply(Readings.TIME).dataType().equals(DataTypes.TimestampType)
+        || !(rate instanceof NumericType)) {
+      throw new ColonnadeException(
+          "In %s, time must be a timestamp and heart_rate a number".formatted(source));
+    }
+    // Filters only where they can matter, since one may keep an aggregate from being pushed down.
+    if (!source.primaryKey().containsAll(Readings.KEY)) {
+      rows = rows.where(col(Readings.PET).isNotNull().and(col(Readings.TIME).isNotNull()));
+    }
+    boolean floating = rate.equals(DataTypes.DoubleType) || rate.equals(DataTypes.FloatType);
+    return floating ? rows.where(not(col(Readings.RATE).isNaN())) : rows;
   }
 
   private static Result withOriginalIds(Result result, CatalogTable source) {

@@ -42,6 +42,8 @@ final class ExportCommand extends Job {
     }
     Export.Days days =
         day == null ? new Export.Days(from, to) : new Export.Days(day, day.plusDays(1));
+    // CQL allows columns whose names differ only in letter case.
+    spark.conf().set("spark.sql.caseSensitive", true);
     CatalogTable source = table.toRead(spark);
     progress("Exporting " + source);
     ParquetFiles written = new Export(source, timeColumn, session.zone()).to(out, days);

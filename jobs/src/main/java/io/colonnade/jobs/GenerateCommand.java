@@ -52,8 +52,7 @@ final class GenerateCommand extends Job {
     if (interval.compareTo(Duration.ofDays(1)) > 0) {
       throw new ColonnadeException("--interval is at most 1d");
     }
-    CatalogTable target = table.toWrite(spark);
-    target.requireShape(Readings.KEY, Readings.RATE);
+    CatalogTable target = table.forReadings(spark);
     progress("Simulating " + count(pets, "pet") + " for " + count(days, "day"));
     target.createIfAbsent(Readings.CQL, "");
     long rows =

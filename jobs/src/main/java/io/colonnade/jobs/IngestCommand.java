@@ -62,8 +62,7 @@ final class IngestCommand extends Job {
 
   @Override
   void run(SparkSession spark) {
-    CatalogTable target = table.toWrite(spark);
-    target.requireShape(Readings.KEY, Readings.RATE);
+    CatalogTable target = table.forReadings(spark);
     IngestSettings settings =
         new IngestSettings(
             petColumn,

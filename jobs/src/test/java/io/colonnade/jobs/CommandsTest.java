@@ -6,6 +6,7 @@ import static io.colonnade.jobs.Run.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.connector.testing.Sparks;
+import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.storage.testing.CassandraNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,6 +139,32 @@ final class CommandsTest {
   }
 
   @Test
+  void aDayWhoseMidnightCameTwiceIsOneBucket() throws IOException {
+    ok(
+        "ingest",
+        store,
+        file("pet,time,rate\nrex,2023-10-29T00:30Z,60\nrex,2023-10-29T12:00Z,70\n"));
+    List<String> azores = List.of("--zone", "Atlantic/Azores", "--from", "2023-10-29 10:00");
+    assertThat(rows("rollup", store, "--every", "day", azores))
+        .containsExactly(REX + ",2023-10-29 00:00:00,2,60,70,65.0,rex");
+    assertThat(rows("daily", store, azores)).singleElement().asString().contains(",2023-10-29,2,");
+  }
+
+  @Test
+  void aRerunKeepsColumnsThatUsersAddedToItsTable() throws IOException {
+    ok("ingest", store, file(READINGS));
+    ok("daily", store, "--into", "days");
+    ok(
+        "sql",
+        store,
+        "ALTER TABLE days ADD COLUMN note string",
+        "INSERT INTO days (pet_chip_id, day, note) VALUES ('" + REX + "', '2024-01-01', 'vet')");
+    ok("daily", store, "--into", "days");
+    assertThat(rows("sql", store, "SELECT readings, note FROM days ORDER BY day"))
+        .containsExactly("4,vet", "1,");
+  }
+
+  @Test
   void exportingADayAgainReplacesOnlyThatDay() throws IOException {
     ok("ingest", store, file(READINGS));
     Path out = folder.resolve("export");
@@ -167,6 +194,26 @@ final class CommandsTest {
     ok("export", store, "--table", "app.t", "--out", out);
     assertThat(rows("sql", "SELECT * FROM parquet.`" + out + "`"))
         .containsExactly("a,0,[x]", "a,3,[x]", "b,1,[x]", "b,4,[x]", "c,2,[x]", "c,5,[x]");
+  }
+
+  @Test
+  void exportsEveryKindOfColumnUnderAnyName() {
+    ok(
+        "sql",
+        store,
+        "--conf=spark.sql.caseSensitive=true",
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.t TBLPROPERTIES ('cql' = 'k frozen<map<int, int>> PRIMARY KEY,"
+            + " \"a b\" date, \"A b\" duration, \"x=(y);\" tuple<int, text>, v vector<float, 2>,"
+            + " n decimal, b blob')",
+        "INSERT INTO pets.t VALUES (map(1, 2), '2024-01-01', '1h', (1, 'a'), array(1, 2), 1.5, X'0A'),"
+            + " (map(3, 4), NULL, NULL, NULL, NULL, NULL, NULL)");
+    Path out = folder.resolve("export");
+    ok("export", store, "--table", "t", "--out", out);
+    List<Object> sql = List.of("sql", store, "--conf=spark.sql.caseSensitive=true");
+    assertThat(rows(sql, "SELECT * FROM parquet.`" + out + "`"))
+        .hasSize(2)
+        .hasSameElementsAs(rows(sql, "SELECT *, `a b` FROM t"));
   }
 
   /** With few rows a day they are shuffled by day, and with many they are not. */
@@ -241,12 +288,16 @@ final class CommandsTest {
         store,
         "CREATE NAMESPACE pets",
         "CREATE TABLE pets.pets TBLPROPERTIES ('cql' = 'pet_chip_id uuid PRIMARY KEY, name text')",
+        "CREATE TABLE pets.by_date TBLPROPERTIES ('cql' = 'pet_chip_id uuid, time date,"
+            + " heart_rate int, PRIMARY KEY (pet_chip_id, time)')",
         "CREATE TABLE pets.heartrate_v1 TBLPROPERTIES"
             + " ('cql' = 'pet_chip_id uuid PRIMARY KEY, time timestamp, heart_rate int')");
     assertThat(failure("ingest", store, "--table", "heartrate_v1", file(READINGS)))
         .contains("primary key [pet_chip_id]");
+    assertThat(failure("ingest", store, "--table", "by_date", file(READINGS)))
+        .contains("time is a date");
     assertThat(failure("ingest", store, file(READINGS))).contains("no column original_id");
-    assertThat(rows("sql", store, "SHOW TABLES IN pets")).hasSize(2);
+    assertThat(rows("sql", store, "SHOW TABLES IN pets")).hasSize(3);
   }
 
   @Test
@@ -259,6 +310,64 @@ final class CommandsTest {
     assertThat(ok("ingest", store, written + "/*")).contains("stored 5");
     Path odd = Files.writeString(folder.resolve("rex [2] 10:00.csv"), READINGS);
     assertThat(ok("ingest", store, odd)).contains("stored 5");
+  }
+
+  @Test
+  void foldersMayHaveATimeInTheirNames() throws IOException {
+    Path night = Files.createDirectory(folder.resolve("2024-01-01T03:00 [full]"));
+    Files.writeString(night.resolve("rex 10:00.csv"), READINGS);
+    List<Object> dated = List.of("--store", night.resolve("store"));
+    assertThat(ok("ingest", dated, night + "/*.csv")).contains("stored 5");
+    ok("sstables", dated, "--out", night.resolve("files"));
+    List<Object> snapshot = List.of("--snapshot", night.resolve("files"));
+    assertThat(ok("export", snapshot, "--out", night.resolve("export"))).contains("5 rows");
+    ok("daily", snapshot, "--out", night.resolve("daily"));
+    assertThat(ok("daily", snapshot, "--out", night.resolve("daily"), "--from", "2024-01-02"))
+        .contains("2 rows");
+  }
+
+  @Test
+  void aSnapshotIsChosenByItsTagAndMayBeGivenItsDefinition() throws IOException {
+    ok("ingest", store, file(READINGS));
+    ok("sstables", store, "--out", folder.resolve("files"));
+    Path data = folder.resolve("data");
+    Path snapshots =
+        Files.createDirectories(data.resolve("pets/heartrate_v2-" + "0".repeat(32) + "/snapshots"));
+    Path night = Files.move(folder.resolve("files/pets/heartrate_v2"), snapshots.resolve("night"));
+    Files.delete(night.resolve("schema.cql"));
+    List<Object> daily = List.of("daily", "--snapshot", data, "--cql", Readings.CQL);
+    assertThat(failure(daily)).contains("[night]", "--tag");
+    assertThat(failure(daily, "--tag", "noon")).contains("no snapshot 'noon'");
+    assertThat(rows(daily, "--tag", "night")).hasSize(2);
+    assertThat(failure("daily", store, "--tag", "night")).contains("--snapshot");
+  }
+
+  @Test
+  void settingsComeFromAFileUnlessAnArgumentGivesThem() throws IOException {
+    Path file = file("\uFEFFspark.a   p\u00E4 ss=#1 \r\n# spark.a no\r\n\r\nspark.b=file\r\n");
+    List<Object> sql = List.of("sql", "--conf-file", file, "--conf", "spark.b=argument");
+    assertThat(rows(sql, "SET spark.a")).containsExactly("spark.a,p\u00E4 ss=#1");
+    assertThat(rows(sql, "SET spark.b")).containsExactly("spark.b,argument");
+    assertThat(failure("sql", "--conf-file", folder.resolve("absent"), "SELECT 1"))
+        .contains("--conf-file", "absent");
+    assertThat(failure("sql", "--conf-file", file("spark.a\nhunter2\n"), "SELECT 1"))
+        .contains("names no Spark setting")
+        .doesNotContain("hunter2");
+    assertThat(failure("sql", "--conf", "asOf=now", "SELECT 1")).contains("spark.colonnade.asOf");
+  }
+
+  @Test
+  void analysesPassOverRowsThatAreNoReadings() {
+    ok(
+        "sql",
+        store,
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.heartrate_v2 TBLPROPERTIES ('cql' = 'id int PRIMARY KEY,"
+            + " pet_chip_id text, time timestamp, heart_rate double')",
+        "INSERT INTO pets.heartrate_v2 VALUES (1, 'Rex', '2024-01-01', 60), (2, 'Rex', NULL, 70),"
+            + " (3, NULL, '2024-01-01', 80), (4, 'Rex', '2024-01-01', double('NaN'))");
+    assertThat(rows("rollup", store, "--every", "hour"))
+        .containsExactly("Rex,2024-01-01 00:00:00,1,60.0,60.0,60.0");
   }
 
   @Test

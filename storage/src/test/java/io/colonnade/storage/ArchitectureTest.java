@@ -21,7 +21,7 @@ class ArchitectureTest {
   @Test
   void librariesStayBehindTheirBackEnds() {
     STORAGE.reserve("com.datastax", "cql");
-    STORAGE.reserve("org.apache.hadoop", "hadoop", "snapshot", "store");
+    STORAGE.reserve("org.apache.hadoop", "", "hadoop", "snapshot", "store");
   }
 
   @Test

@@ -25,6 +25,18 @@ public final class Place {
       description = "One table's SSTables or a data directory, to read.")
   @Nullable String snapshot;
 
+  @Option(
+      names = "--tag",
+      paramLabel = "TAG",
+      description = "With --snapshot: read the snapshot of this name, not the live files.")
+  @Nullable String tag;
+
+  @Option(
+      names = "--cql",
+      paramLabel = "CQL",
+      description = "With --snapshot: the table's definition, if the files come without one.")
+  @Nullable String cql;
+
   public boolean isGiven() {
     return store != null || host != null || snapshot != null;
   }
@@ -42,7 +54,10 @@ public final class Place {
       throw new ColonnadeException("Pass one of --store DIR, --host HOST[:PORT] or --snapshot DIR");
     }
     if (snapshot != null) {
-      return Catalog.snapshot(spark, CATALOG, snapshot);
+      return Catalog.snapshot(spark, CATALOG, snapshot, tag, cql);
+    }
+    if (tag != null || cql != null) {
+      throw new ColonnadeException("--tag and --cql go with --snapshot");
     }
     return store != null
         ? Catalog.store(spark, CATALOG, store)

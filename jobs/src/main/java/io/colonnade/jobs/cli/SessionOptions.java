@@ -68,11 +68,31 @@ public final class SessionOptions {
       }
       properties.forEach((key, value) -> all.put(key.toString(), value.toString().strip()));
     }
+    // The key is not shown, as it may be a password on a line of its own.
+    if (all.keySet().stream().anyMatch(SessionOptions::isBare)) {
+      throw bare("A line of --conf-file " + file, "NAME");
+    }
+    for (String key : settings.keySet()) {
+      if (isBare(key)) {
+        throw bare("--conf " + key, key);
+      }
+    }
     all.putAll(settings);
     if (all.containsKey(TIME_ZONE)) {
       throw new ColonnadeException("Give the zone with --zone, not as " + TIME_ZONE);
     }
     return all;
+  }
+
+  /** Spark would accept and ignore a connector's option, such as asOf, without its prefix. */
+  private static boolean isBare(String key) {
+    return !key.contains(".");
+  }
+
+  private static ColonnadeException bare(String where, String option) {
+    return new ColonnadeException(
+        "%s names no Spark setting. Give an option of the connector as spark.colonnade.%s"
+            .formatted(where, option));
   }
 
   /** A new session. Spark runs locally unless {@code spark-submit} or a setting names a master. */

@@ -28,9 +28,16 @@ public final class TableOptions {
     return name == null ? DEFAULT : TableName.parse(name, DEFAULT.keyspace());
   }
 
-  /** The table, which need not exist yet. */
-  public CatalogTable toWrite(SparkSession spark) {
-    return new CatalogTable(place.toWrite(spark), name());
+  /** The table, which must be new or able to keep all readings apart. */
+  public CatalogTable forReadings(SparkSession spark) {
+    CatalogTable table = new CatalogTable(place.toWrite(spark), name());
+    table.requireShape(Readings.KEY, Readings.RATE);
+    if (table.exists() && !table.cqlType(Readings.TIME).equals("timestamp")) {
+      throw new ColonnadeException(
+          "In %s, time is a %s; it must be a timestamp to keep readings apart"
+              .formatted(table, table.cqlType(Readings.TIME)));
+    }
+    return table;
   }
 
   /** The table, which must exist. */

@@ -24,11 +24,6 @@ public final class FileSystems {
     return text.matches("[^/:]*:[^/].*") ? new Path(null, null, "./" + text) : new Path(text);
   }
 
-  /** A pattern that matches this path alone. */
-  public static String glob(Path path) {
-    return path.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
-  }
-
   /** A path as a message shows it. */
   public static String name(Path path) {
     return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();

@@ -7,7 +7,6 @@ import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.date_trunc;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.min;
@@ -42,13 +41,18 @@ public final class Rollup {
     }
     Dataset<Row> rollup =
         readings
-            .groupBy(col(PET), date_trunc(width.toString(), col(TIME)).as(BUCKET))
+            .groupBy(col(PET), width.bucket(col(TIME)).as(BUCKET))
             .agg(count(RATE).as("readings"), statistics.toArray(Column[]::new))
-            .where(col("readings").gt(0));
+            .where(col("readings").gt(0))
+            .withColumn(BUCKET, col(BUCKET).cast("timestamp"));
     for (int i = 0; i < percentiles.size(); i++) {
       String name = percentiles.get(i).stripTrailingZeros().toPlainString().replace('.', '_');
       rollup = rollup.withColumn("p" + name + "_rate", col(PERCENTILES).getItem(i));
     }
     return rollup.drop(PERCENTILES);
+  }
+
+  public static boolean isPercentile(String column) {
+    return column.matches("p\\d+(_\\d+)?_rate");
   }
 }

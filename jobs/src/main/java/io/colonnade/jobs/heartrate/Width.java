@@ -1,10 +1,15 @@
 package io.colonnade.jobs.heartrate;
 
+import static org.apache.spark.sql.functions.date_trunc;
+import static org.apache.spark.sql.functions.to_date;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import org.apache.spark.sql.Column;
 
 /** The width of a bucket of local time. */
 public enum Width {
@@ -20,9 +25,18 @@ public enum Width {
     this.unit = unit;
   }
 
-  /** The start of the bucket that holds the instant, as Spark's {@code date_trunc} gives it. */
+  /**
+   * What the times of one bucket share, which cast to a timestamp is its start. Where the clocks go
+   * back to midnight, as in the Azores, {@code date_trunc} would cut the day in two.
+   */
+  Column bucket(Column time) {
+    return this == DAY ? to_date(time) : date_trunc(toString(), time);
+  }
+
+  /** The start of the {@link #bucket} that holds the instant. */
   Instant start(Instant instant, ZoneId zone) {
-    return instant.atZone(zone).truncatedTo(unit).toInstant();
+    ZonedDateTime start = instant.atZone(zone).truncatedTo(unit);
+    return (this == DAY ? start.withEarlierOffsetAtOverlap() : start).toInstant();
   }
 
   /** An instant by which every bucket that starts before {@code limit} has ended. */

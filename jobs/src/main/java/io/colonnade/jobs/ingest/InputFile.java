@@ -2,6 +2,7 @@ package io.colonnade.jobs.ingest;
 
 import io.colonnade.jobs.files.FileSystems;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
@@ -36,13 +37,7 @@ record InputFile(
       try {
         Path path = FileSystems.path(argument);
         FileSystem fs = FileSystems.of(path, conf);
-        // A name such as "rex [2].csv" is a file first and a pattern second.
-        collect(
-            fs,
-            fs.exists(path)
-                ? new FileStatus[] {fs.getFileStatus(path)}
-                : fs.globStatus(path, InputFile::isVisible),
-            lengths);
+        collect(fs, Globs.expand(fs, path, InputFile::isVisible), lengths);
       } catch (IOException e) {
         throw unreadable(argument, e);
       }
@@ -54,11 +49,11 @@ record InputFile(
     return files;
   }
 
-  private static void collect(FileSystem fs, FileStatus @Nullable [] found, Map<Path, Long> lengths)
+  private static void collect(FileSystem fs, List<FileStatus> found, Map<Path, Long> lengths)
       throws IOException {
-    for (FileStatus status : found == null ? new FileStatus[0] : found) {
+    for (FileStatus status : found) {
       if (status.isDirectory()) {
-        collect(fs, fs.listStatus(status.getPath(), InputFile::isVisible), lengths);
+        collect(fs, List.of(fs.listStatus(status.getPath(), InputFile::isVisible)), lengths);
       } else {
         lengths.put(status.getPath(), status.getLen());
       }

@@ -9,6 +9,7 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.min;
 import static org.apache.spark.sql.functions.struct;
 
+import io.colonnade.jobs.heartrate.Rollup;
 import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.jobs.table.CountedRows;
 import io.colonnade.jobs.table.Sql;
@@ -36,10 +37,9 @@ public final class ResultTable {
   private ResultTable() {}
 
   public static Change replace(CatalogTable table, Result result, String petType) {
-    if (!table.exists()) {
-      table.createIfAbsent(cql(result, petType), result.definition());
-      return new Change(CountedRows.write(result.rows(), table::append), 0);
-    }
+    boolean isNew = !table.exists();
+    table.createIfAbsent(cql(result, petType), result.definition());
+    // Also if it is new: another run may have created it first.
     String held = table.comment();
     if (!held.equals(result.definition())) {
       throw new ColonnadeException(
@@ -48,6 +48,9 @@ public final class ResultTable {
                   table,
                   held.isEmpty() ? "was not made for" : "holds the " + held + ", not",
                   result.definition()));
+    }
+    if (isNew) {
+      return new Change(CountedRows.write(result.rows(), table::append), 0);
     }
     Dataset<Row> fresh = result.rows().persist();
     try {
@@ -58,8 +61,10 @@ public final class ResultTable {
       if (!missing.isEmpty()) {
         table.addColumns(missing);
       }
-      // Percentiles that this run lacks are cleared: they describe older readings.
-      table.append(fresh.unionByName(table.read().limit(0), true));
+      // Percentiles that this run lacks are cleared: they describe older readings. Columns that
+      // users added are theirs.
+      String[] percentiles = present.stream().filter(Rollup::isPercentile).toArray(String[]::new);
+      table.append(fresh.unionByName(table.read(percentiles).limit(0), true));
       return new Change(stored, removeStale(table, result.withRows(fresh)));
     } finally {
       fresh.unpersist();

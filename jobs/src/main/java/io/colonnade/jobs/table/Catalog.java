@@ -2,18 +2,21 @@ package io.colonnade.jobs.table;
 
 import io.colonnade.jobs.files.FileSystems;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** A Colonnade catalog that has been registered in a session. */
 public record Catalog(SparkSession spark, String name, Kind kind, String location) {
+  private static final String SETTING = "spark.sql.catalog.";
   private static final String STORE_TABLE = "_manifest";
   private static final String STORE_KEYSPACES = "*/keyspace.json";
 
@@ -33,24 +36,30 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
   }
 
   /** Refuses what a catalog would write to: a store, or a folder that could become one. */
-  public static Catalog snapshot(SparkSession spark, String name, String directory) {
+  public static Catalog snapshot(
+      SparkSession spark,
+      String name,
+      String directory,
+      @Nullable String tag,
+      @Nullable String cql) {
     if (holds(spark, directory, STORE_TABLE) || holds(spark, directory, STORE_KEYSPACES)) {
       throw new ColonnadeException(directory + " belongs to a store. Pass the store as --store");
     }
     Catalog catalog = register(spark, name, Kind.SNAPSHOT, directory);
+    catalog.set("snapshot", tag);
+    catalog.set("cql", cql);
     if (catalog.keyspaces().isEmpty()) {
-      throw new ColonnadeException("There is no snapshot at " + directory);
+      throw new ColonnadeException(
+          "There is no snapshot %sat %s".formatted(tag == null ? "" : "'" + tag + "' ", directory));
     }
     return catalog;
   }
 
   private static boolean holds(SparkSession spark, String directory, String glob) {
-    Path folder = new Path(directory);
+    Path folder = FileSystems.path(directory);
     try {
-      FileStatus[] found =
-          FileSystems.of(folder, spark.sessionState().newHadoopConf())
-              .globStatus(new Path(FileSystems.glob(folder) + "/" + glob));
-      return found != null && found.length > 0;
+      FileSystem fs = FileSystems.of(folder, spark.sessionState().newHadoopConf());
+      return fs.exists(folder) && !Globs.expand(fs, new Path(folder, glob), any -> true).isEmpty();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -61,10 +70,17 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
   }
 
   private static Catalog register(SparkSession spark, String name, Kind kind, String location) {
-    String key = "spark.sql.catalog." + name;
-    spark.conf().set(key, "io.colonnade.connector.ColonnadeCatalog");
-    spark.conf().set(key + (kind == Kind.CLUSTER ? ".host" : ".path"), location);
-    return new Catalog(spark, name, kind, location);
+    spark.conf().set(SETTING + name, "io.colonnade.connector.ColonnadeCatalog");
+    Catalog catalog = new Catalog(spark, name, kind, location);
+    catalog.set(kind == Kind.CLUSTER ? "host" : "path", location);
+    return catalog;
+  }
+
+  /** Spark reads a catalog's options once, at its first use. */
+  private void set(String option, @Nullable String value) {
+    if (value != null) {
+      spark.conf().set(SETTING + name + "." + option, value);
+    }
   }
 
   /** The keyspaces, back-quoted where they have to be. */

@@ -1,5 +1,6 @@
 package io.colonnade.storage.hadoop;
 
+import io.colonnade.storage.Globs;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -10,6 +11,6 @@ import org.apache.hadoop.fs.Path;
 public record FileEntry(Path folder, String name, boolean isFolder, long length, long stamp) {
   /** Made when needed, since that takes longer than listing a local file. */
   public Path path() {
-    return FileTree.child(folder, name);
+    return Globs.child(folder, name);
   }
 }

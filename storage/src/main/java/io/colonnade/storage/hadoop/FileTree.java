@@ -3,6 +3,7 @@ package io.colonnade.storage.hadoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +14,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -51,11 +51,6 @@ public final class FileTree {
     return HadoopComponents.isLocal(path) ? path.toUri().getPath() : path.toString();
   }
 
-  /** The child with exactly this name, even if it has a colon. */
-  public static Path child(Path folder, String name) {
-    return new Path(folder, new Path(null, null, "./" + name));
-  }
-
   public Path qualify(String path) {
     try {
       Path given = new Path(path);
@@ -69,12 +64,9 @@ public final class FileTree {
   public List<FileEntry> expand(String pattern) {
     Path path = qualify(pattern);
     try {
-      try {
-        return List.of(entry(fileSystem(path).getFileStatus(path)));
-      } catch (FileNotFoundException e) {
-        FileStatus[] matches = fileSystem(path).globStatus(path);
-        return matches == null ? List.of() : Arrays.stream(matches).map(FileTree::entry).toList();
-      }
+      return Globs.expand(fileSystem(path), path, any -> true).stream()
+          .map(FileTree::entry)
+          .toList();
     } catch (IOException | IllegalArgumentException e) {
       throw failed(path, e);
     }

@@ -3,6 +3,7 @@ package io.colonnade.storage.snapshot;
 import static java.util.stream.Collectors.toMap;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.Column;
@@ -100,7 +101,7 @@ final class SchemaScripts {
       if (TableLocation.of(folder).table().equals(name)
           && (tag == null || TableFolders.hasSnapshot(tree, folder, tag))) {
         folder = tag == null ? folder : TableFolders.snapshot(tree, folder, tag);
-        String script = tree.text(FileTree.child(folder, TableFolder.SCHEMA));
+        String script = tree.text(Globs.child(folder, TableFolder.SCHEMA));
         if (script != null) {
           return CqlParser.script(script, userTypes).table("", name);
         }

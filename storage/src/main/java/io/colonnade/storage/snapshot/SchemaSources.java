@@ -71,7 +71,7 @@ final class SchemaSources {
           .tableIds(place.keyspace())
           .containsKey(place.table())) {
         throw new ColonnadeException(
-            "%s has no SSTables of its own; set the snapshot option to one of %s"
+            "%s has no SSTables of its own; set the snapshot option to one of %s (in a command, --tag)"
                 .formatted(shown, tags));
       }
     } else if (place.id() == null && !folder.subfolders().isEmpty()) {

@@ -1,6 +1,7 @@
 package io.colonnade.storage.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.SystemSchema;
@@ -41,9 +42,7 @@ final class SchemaTables {
     this.tree = tree;
     this.tag = tag;
     folders =
-        dataDirectory == null
-            ? List.of()
-            : tree.subfolders(FileTree.child(dataDirectory, KEYSPACE));
+        dataDirectory == null ? List.of() : tree.subfolders(Globs.child(dataDirectory, KEYSPACE));
   }
 
   /** Each keyspace with its replication settings. */

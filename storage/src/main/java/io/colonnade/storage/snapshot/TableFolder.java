@@ -1,6 +1,7 @@
 package io.colonnade.storage.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.hadoop.HadoopComponents;
@@ -104,11 +105,11 @@ final class TableFolder {
   }
 
   @Nullable String text(String name) {
-    return has(name) ? tree.text(FileTree.child(path, name)) : null;
+    return has(name) ? tree.text(Globs.child(path, name)) : null;
   }
 
   String show(String name) {
-    return FileTree.show(FileTree.child(path, name));
+    return FileTree.show(Globs.child(path, name));
   }
 
   @Nullable Manifest manifest() {
@@ -195,7 +196,7 @@ final class TableFolder {
     }
     if (lengths.containsKey(Component.DATA)) {
       sstables.add(
-          new HadoopComponents(tree.configuration(), FileTree.child(path, data), lengths, stamp));
+          new HadoopComponents(tree.configuration(), Globs.child(path, data), lengths, stamp));
     } else if (lengths.containsKey(Component.STATISTICS)
         || lengths.containsKey(Component.INDEX)
         || lengths.containsKey(Component.PARTITIONS)) {

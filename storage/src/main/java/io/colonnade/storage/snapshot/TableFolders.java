@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.sstable.Component;
@@ -125,11 +126,11 @@ final class TableFolders {
     }
     return tag.equals(TableLocation.of(folder).tag())
         ? folder
-        : FileTree.child(FileTree.child(folder, TableLocation.SNAPSHOTS), tag);
+        : Globs.child(Globs.child(folder, TableLocation.SNAPSHOTS), tag);
   }
 
   static List<String> tags(FileTree tree, Path folder) {
-    return tree.subfolders(FileTree.child(folder, TableLocation.SNAPSHOTS)).stream()
+    return tree.subfolders(Globs.child(folder, TableLocation.SNAPSHOTS)).stream()
         .map(FileEntry::name)
         .toList();
   }

@@ -15,7 +15,7 @@ import java.util.Set;
  * that can still be opened is whole.
  */
 final class CleanUp {
-  static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
+  private static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
 
   /** However short the retention, a write that started within this time is left to finish. */
   private static final Duration MIN_WRITE_AGE = Duration.ofDays(1);

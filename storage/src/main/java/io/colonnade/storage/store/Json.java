@@ -25,7 +25,7 @@ import java.util.zip.CRC32;
  * that follows it. A field that is missing or of another kind is an error, never a default.
  */
 final class Json {
-  static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 1;
   static final int MAX_BYTES = 64 << 20;
 
   private static final ObjectMapper MAPPER = new ObjectMapper();

@@ -77,8 +77,7 @@ public final class SSTableExport implements TableWrite {
       }
     }
     // As in a snapshot: loaders ignore it, and readers find the names of the keys there.
-    String definition = String.join(";\n", CqlDdl.statements(writers.schema())) + ";\n";
-    volume.write(complete.file("schema.cql"), definition.getBytes(UTF_8));
+    volume.write(complete.file("schema.cql"), CqlDdl.script(writers.schema()).getBytes(UTF_8));
     volume.syncFolder(complete.path());
     requireFreeTarget();
     volume.deleteIfEmpty(target.path());

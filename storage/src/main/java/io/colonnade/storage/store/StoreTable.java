@@ -193,7 +193,7 @@ public final class StoreTable implements Table {
   }
 
   /** Adds and drops columns in one commit. This object keeps the columns that it had. */
-  public void alter(List<Column> add, List<Column> drop) {
+  void alter(List<Column> add, List<Column> drop) {
     Alteration alteration = new Alteration(add, drop);
     log.commit(pinForWriting().manifest, "alter", next -> alteration.applyTo(next, log.data()));
   }
