@@ -6,6 +6,7 @@ import io.colonnade.storage.exec.Condition;
 import io.colonnade.storage.exec.Datum;
 import io.colonnade.storage.exec.ValueSet;
 import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.Table;
@@ -31,6 +32,7 @@ public final class Deletions {
    * @throws ColonnadeException if the condition is not one of keys and clustering ranges
    */
   public static Deletion of(Table table, Predicate[] predicates) {
+    table.schema().partitionKey().forEach(key -> requireNameable(table.schema(), key));
     WholeValues whole = WholeValues.of(table.schema(), predicates);
     TableSchema schema = whole.schema();
     Fields fields = new Fields(schema, Set.of());
@@ -57,12 +59,27 @@ public final class Deletions {
       return new Deletion(List.of(), List.of(), timestamp);
     }
     if (path.keys() == null) {
-      throw refusal(schema, "the condition does not name whole partition keys");
+      boolean floating =
+          schema.partitionKey().stream()
+              .anyMatch(key -> key.type() == ScalarType.FLOAT || key.type() == ScalarType.DOUBLE);
+      throw refusal(
+          schema,
+          "the condition does not name whole partition keys" + (floating ? " other than NaN" : ""));
     }
     if (!path.residual().isAlways()) {
       throw refusal(schema, "no tombstone expresses " + path.residual().describe());
     }
     return new Deletion(path.keys(), path.slices(), timestamp);
+  }
+
+  private static void requireNameable(TableSchema schema, Column key) {
+    if (WholeValues.isAmbiguous(key)) {
+      throw new ColonnadeException(
+          ("Cannot delete from %s: its partition key %s is a %s, whose equal values can be stored as"
+                  + " different keys, as 1.0 and 1.00 are. Delete through CQL, or overwrite the table"
+                  + " with the rows to keep")
+              .formatted(schema.qualifiedName(), key.name(), key.type().cql()));
+    }
   }
 
   /** N, if the conjunct says that the write time is at most N. */

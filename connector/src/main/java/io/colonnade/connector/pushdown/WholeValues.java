@@ -26,6 +26,10 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
   private static final Set<CqlType> AMBIGUOUS =
       Set.of(ScalarType.DECIMAL, ScalarType.FLOAT, ScalarType.DOUBLE);
 
+  /** These sort as equal whatever their bytes, so only a partition key tells them apart. */
+  private static final Set<CqlType> AMBIGUOUS_IN_PARTITION_KEY =
+      Set.of(ScalarType.VARINT, ScalarType.BOOLEAN);
+
   static WholeValues of(TableSchema schema, Predicate[] given) {
     Fields fields = new Fields(schema, Set.of());
     List<Column> columns = new ArrayList<>(schema.columns());
@@ -64,7 +68,7 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
     DataType shown = Fields.sparkType(field);
     if (!field.column().isPrimaryKey()
         || type instanceof ScalarType
-        || isAmbiguous(type)
+        || isAmbiguous(field.column())
         || !DataType.equalsStructurally(shown, literal.dataType(), true)) {
       return null;
     }
@@ -76,8 +80,18 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
         : bytes;
   }
 
-  private static boolean isAmbiguous(CqlType type) {
-    return AMBIGUOUS.contains(type) || type.parts().stream().anyMatch(WholeValues::isAmbiguous);
+  /** Whether a value of this key column stands for more stored keys than can be listed. */
+  static boolean isAmbiguous(Column key) {
+    boolean isPartition = key.kind() == Column.Kind.PARTITION_KEY;
+    if (key.type() instanceof ScalarType) {
+      return isPartition && key.type() == ScalarType.DECIMAL;
+    }
+    return holds(key.type(), AMBIGUOUS)
+        || (isPartition && holds(key.type(), AMBIGUOUS_IN_PARTITION_KEY));
+  }
+
+  private static boolean holds(CqlType type, Set<CqlType> types) {
+    return types.contains(type) || type.parts().stream().anyMatch(part -> holds(part, types));
   }
 
   private static boolean endsInNull(CqlType type, byte[] bytes, int offset, int length) {

@@ -1,6 +1,7 @@
 package io.colonnade.connector.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
@@ -9,11 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -50,10 +53,10 @@ class OddValuesTest {
           double | 0.0; -0.0; NaN; -Infinity; 1.5 | 0D; -0D; double('NaN'); 1.5D
           float | 0.0; -0.0; NaN; Infinity; 0.1 | 0F; -0F; float('NaN'); 0.1F; 0.1D
           decimal | 1.0; 1.00; -1; 0; 1E+2 | 1; 1.00; 100; -0.5
-          varint | 0; -1; 128; 1 | 1; 0; 127.5; 128
+          varint | 0; -1; blobAsVarint(0x0001); blobAsVarint(0xffffffffffffffffffffffffffffffff); 128; 1 | 1; 0; -1; 127.5; 128
           int | 0; -1; 128; -2147483648 | 0; -1; 128; 3000000000; 0.5
           bigint | 0; -1; 9223372036854775807 | 0; 9223372036854775807; -2
-          boolean | true; false | true; false
+          boolean | true; blobAsBoolean(0xff); false | true; false
           text | 'a'; 'A'; '😀'; '～'; 'a ' | ''; 'a'; '😀'; '～'
           ascii | 'a'; 'B' | ''; 'a'; 'é'
           blob | 0x00; 0x80; 0x0000; 0x7f | X''; X'00'; X'80'
@@ -85,6 +88,43 @@ class OddValuesTest {
         }
       }
     }
+  }
+
+  @Test
+  void aDeletionRemovesEveryKeyThatASelectFinds() {
+    node.execute("CREATE TABLE odd.padded (n varint, b boolean, PRIMARY KEY ((n, b)))");
+    for (String key :
+        List.of("1, true", "blobAsVarint(0x0001), blobAsBoolean(0x02)", "1, false", "257, true")) {
+      node.execute("INSERT INTO odd.padded (n, b) VALUES (" + key + ")");
+    }
+    String rows = "FROM cluster.odd.padded WHERE n = 1 AND b = true";
+    assertThat(spark.sql("SELECT * " + rows).count()).isEqualTo(2);
+
+    spark.sql("DELETE " + rows);
+
+    assertThat(answer("SELECT * FROM $", "cluster.odd.padded"))
+        .containsExactlyInAnyOrder("1|false", "257|true");
+    assertThat(node.execute("SELECT * FROM odd.padded").all()).hasSize(2);
+  }
+
+  @Test
+  void aKeyWithMorePaddingThanLookupsTryIsReadOnlyAsText() {
+    node.execute("CREATE TABLE odd.long_key (k varint PRIMARY KEY)");
+    node.execute("INSERT INTO odd.long_key (k) VALUES (blobAsVarint(0x%034x))".formatted(7));
+
+    assertThatThrownBy(() -> answer("SELECT * FROM $", "cluster.odd.long_key"))
+        .hasMessageContainingAll("17 bytes", "asString=k");
+    DataFrameReader reader = spark.read().format("colonnade").option("asString", "k");
+    assertThat(reader.option("keyspace", "odd").option("table", "long_key").load().first().get(0))
+        .isEqualTo("7");
+  }
+
+  @Test
+  void aDeletionByADecimalKeyIsRefusedWithItsReason() {
+    node.execute("CREATE TABLE odd.prices (price decimal PRIMARY KEY)");
+
+    assertThatThrownBy(() -> spark.sql("DELETE FROM cluster.odd.prices WHERE price = 1"))
+        .hasMessageContainingAll("price is a decimal", "1.0 and 1.00", "through CQL");
   }
 
   private static void write(String table, String type, String order, List<String> values) {

@@ -13,6 +13,7 @@ import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.ShownOrder;
 import io.colonnade.storage.schema.UuidText;
 import io.colonnade.storage.schema.ValueText;
+import io.colonnade.storage.vector.DecimalVector;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -44,6 +45,9 @@ final class StoredValues {
         return null;
       }
       addForms(type, point, stored);
+      if (column.kind() == Column.Kind.PARTITION_KEY) {
+        addUnusualKeys(type, point, stored);
+      }
     }
     return stored;
   }
@@ -97,6 +101,23 @@ final class StoredValues {
   /** A partition key is found by its bytes, and 1.0 and 1.00, or two NaNs, differ in theirs. */
   private static boolean hasManyForms(ScalarType type, Datum datum) {
     return type == ScalarType.DECIMAL || (isFloating(type) && datum.equals(Datum.of(Double.NaN)));
+  }
+
+  /** Bytes that sort as the usual form does, but hash to other partitions. */
+  private static void addUnusualKeys(ScalarType type, Datum datum, List<byte[]> stored) {
+    if (type == ScalarType.VARINT) {
+      byte[] least = decimal(type, ((Datum.Decimal) datum).value());
+      for (int length = least.length + 1; length <= DecimalVector.MAX_VARINT_BYTES; length++) {
+        byte[] padded = new byte[length];
+        Arrays.fill(padded, (byte) (least[0] < 0 ? -1 : 0));
+        System.arraycopy(least, 0, padded, length - least.length, least.length);
+        stored.add(padded);
+      }
+    } else if (type == ScalarType.BOOLEAN && ((Datum.Rank) datum).value() != 0) {
+      for (int truth = 2; truth <= 0xFF; truth++) {
+        stored.add(new byte[] {(byte) truth});
+      }
+    }
   }
 
   static void addForms(ScalarType type, Datum datum, List<byte[]> stored) {

@@ -4,6 +4,7 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.vector.Batch;
+import io.colonnade.storage.vector.DecimalVector;
 import io.colonnade.storage.vector.Shape;
 import io.colonnade.storage.vector.Vector;
 import java.io.Serializable;
@@ -29,7 +30,7 @@ public sealed interface Field extends Serializable {
     boolean[] perRun = new boolean[fields.size()];
     for (int i = 0; i < vectors.length; i++) {
       Field field = fields.get(i);
-      vectors[i] = Vector.of(field.type(), field.shape());
+      vectors[i] = newVector(field);
       perRun[i] = field.isPerPartition();
     }
     return new Batch(vectors, perRun);
@@ -109,6 +110,15 @@ public sealed interface Field extends Serializable {
     public boolean isPerPartition() {
       return column.isPerPartition();
     }
+  }
+
+  private static Vector newVector(Field field) {
+    boolean isVarintKey =
+        field instanceof Value value
+            && value.column.kind() == Column.Kind.PARTITION_KEY
+            && value.type() == ScalarType.VARINT
+            && !value.shape.asText();
+    return isVarintKey ? DecimalVector.ofVarintKeys() : Vector.of(field.type(), field.shape());
   }
 
   private static CqlType perCell(Column column, ScalarType type) {

@@ -12,13 +12,31 @@ public final class DecimalVector extends Vector {
   public static final int PRECISION = 38;
   public static final int DECIMAL_SCALE = 18;
 
+  /** The bytes that a varint of 38 digits needs. */
+  public static final int MAX_VARINT_BYTES = 16;
+
   private final ScalarType type;
   private final int scale;
+  private final int maxBytes;
   private BigDecimal[] values = new BigDecimal[INITIAL_CAPACITY];
 
   public DecimalVector(ScalarType type) {
+    this(type, Integer.MAX_VALUE);
+  }
+
+  private DecimalVector(ScalarType type, int maxBytes) {
     this.type = type;
+    this.maxBytes = maxBytes;
     this.scale = type == ScalarType.DECIMAL ? DECIMAL_SCALE : 0;
+  }
+
+  /**
+   * For a varint in a partition key. Each padding of a number with sign bytes is another partition,
+   * and a lookup tries them up to {@link #MAX_VARINT_BYTES}, so a longer one must show as no
+   * number.
+   */
+  public static DecimalVector ofVarintKeys() {
+    return new DecimalVector(ScalarType.VARINT, MAX_VARINT_BYTES);
   }
 
   public BigDecimal get(int index) {
@@ -37,6 +55,9 @@ public final class DecimalVector extends Vector {
       appendNull();
       return;
     }
+    if (length > maxBytes) {
+      throw new UnrepresentableValueException("key of " + length + " bytes", sparkType());
+    }
     BigDecimal value =
         type == ScalarType.DECIMAL
             ? Decimals.decode(source, offset, length)
@@ -54,8 +75,11 @@ public final class DecimalVector extends Vector {
       }
     }
     String shown = value.precision() > 100 ? "of " + value.precision() + " digits" : "" + value;
-    throw new UnrepresentableValueException(
-        type.cql() + " " + shown, "decimal(" + PRECISION + "," + scale + ")");
+    throw new UnrepresentableValueException(type.cql() + " " + shown, sparkType());
+  }
+
+  private String sparkType() {
+    return "decimal(" + PRECISION + "," + scale + ")";
   }
 
   @Override
