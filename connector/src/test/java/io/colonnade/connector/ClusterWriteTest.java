@@ -88,6 +88,7 @@ class ClusterWriteTest extends WriteSemantics {
   void anOverwriteFromAnotherConnectorsReadOfTheTableKeepsItsRows(String way) {
     create("k int, c int, PRIMARY KEY (k, c)");
     sql("INSERT INTO %s VALUES (0, 1), (0, 2)");
+    spark.conf().set("spark.cassandra.output.truncateFirst", true);
     Dataset<Row> other = throughTheDriver();
     other.createOrReplaceTempView("other");
     Dataset<Row> source =
@@ -103,7 +104,7 @@ class ClusterWriteTest extends WriteSemantics {
   }
 
   @Test
-  void anOverwriteFromFilesNeedsNoStagingTable(@TempDir Path folder) {
+  void anOverwriteFromFilesMayTruncateFirst(@TempDir Path folder) {
     create("k int PRIMARY KEY, tables int");
     String files = folder.resolve("files").toString();
     sql("SELECT 1 k").write().parquet(files);
@@ -118,6 +119,7 @@ class ClusterWriteTest extends WriteSemantics {
     int before = sql("SELECT tables()").first().getInt(0);
 
     writer(spark.read().parquet(files).selectExpr("k", "tables() tables"))
+        .option("spark.cassandra.output.truncateFirst", true)
         .option("confirm.truncate", true)
         .mode("overwrite")
         .save();

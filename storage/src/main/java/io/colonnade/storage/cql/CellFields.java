@@ -15,8 +15,10 @@ import java.util.List;
  *
  * @param columns those outside the key, in the order of a row's cells
  * @param elementTimes whether the server tells the write time and TTL of a multi-cell column
+ * @param assumesTtl a row with no values is given the table's default TTL, without asking
  */
-record CellFields(List<Column> clustering, List<Column> columns, boolean elementTimes)
+record CellFields(
+    List<Column> clustering, List<Column> columns, boolean elementTimes, boolean assumesTtl)
     implements Serializable {
   private static final int FIRST_WITH_ELEMENT_TIMES = 5;
 
@@ -25,7 +27,8 @@ record CellFields(List<Column> clustering, List<Column> columns, boolean element
    *
    * @param wholeRows each row was just written whole, so its collections share its TTL
    */
-  static CellFields of(Connection connection, TableSchema schema, boolean wholeRows) {
+  static CellFields of(
+      Connection connection, TableSchema schema, boolean wholeRows, boolean assumesTtl) {
     boolean elementTimes =
         connection.session().getMetadata().getNodes().values().stream()
             .allMatch(
@@ -46,7 +49,7 @@ record CellFields(List<Column> clustering, List<Column> columns, boolean element
                 .formatted(column.name(), schema.qualifiedName(), column.type().cql()));
       }
     }
-    return new CellFields(schema.clustering(), columns, elementTimes);
+    return new CellFields(schema.clustering(), columns, elementTimes, assumesTtl);
   }
 
   boolean hasTimes(Column column) {

@@ -30,7 +30,7 @@ final class ClusterCellWriter implements CellWriter {
   private final Counters counters;
   private final KeyCodec keys;
   private final ClusteringOrder order;
-  private final Tombstones tombstones;
+  private final DeleteStatements tombstones;
   private final CellStatements statements;
   private final boolean adds;
   private final String insert;
@@ -59,7 +59,7 @@ final class ClusterCellWriter implements CellWriter {
     this.counters = counters;
     keys = new KeyCodec(schema);
     order = new ClusteringOrder(schema.clustering());
-    tombstones = new Tombstones(schema, thrift);
+    tombstones = new DeleteStatements(schema, thrift);
     statements = new CellStatements(schema);
     adds = Sender.hasCounters(schema);
     List<Column> columns = new ArrayList<>(CellStatements.primaryKey(schema));
@@ -142,7 +142,7 @@ final class ClusterCellWriter implements CellWriter {
     if (limit.isReached(mutation)) {
       sender.send(mutation);
       mutation = new Mutation(mutation.key());
-      if (RowLayout.isList(column)) {
+      if (RowBinder.isList(column)) {
         // Elements stand in the order in which the server gets them.
         sender.flush();
       }

@@ -31,7 +31,7 @@ final class ClusterRowWriter implements RowWriter {
   private final WriteRequest request;
   private final Sender sender;
   private final Counters counters;
-  private final RowLayout layout;
+  private final RowBinder binder;
   private final Duplicates duplicates;
   private final KeyCodec keys;
   private final BatchLimit limit;
@@ -57,14 +57,14 @@ final class ClusterRowWriter implements RowWriter {
     this.limit = limit;
     this.sender = sender;
     this.counters = counters;
-    layout = new RowLayout(schema, request);
-    duplicates = new Duplicates(schema, layout);
+    binder = new RowBinder(schema, request);
+    duplicates = new Duplicates(schema, binder);
     keys = new KeyCodec(schema);
     adds = Sender.hasCounters(schema);
-    keyColumns = layout.indexes(Kind.PARTITION_KEY);
-    clusteringColumns = layout.indexes(Kind.CLUSTERING);
-    regularColumns = layout.indexes(Kind.REGULAR);
-    writesStatics = layout.indexes(Kind.STATIC).length > 0;
+    keyColumns = binder.indexes(Kind.PARTITION_KEY);
+    clusteringColumns = binder.indexes(Kind.CLUSTERING);
+    regularColumns = binder.indexes(Kind.REGULAR);
+    writesStatics = binder.indexes(Kind.STATIC).length > 0;
   }
 
   @Override
@@ -80,7 +80,7 @@ final class ClusterRowWriter implements RowWriter {
     batch.timed.set(mutation.size(), timestamp != ASSIGN_TIMESTAMP);
     batch.staticOnly.set(mutation.size(), isStatic);
     int before = mutation.bytes();
-    layout.add(mutation, row, isStatic, timestamp, ttl);
+    binder.add(mutation, row, isStatic, timestamp, ttl);
     bufferedBytes += mutation.bytes() - before;
     rows++;
     counters.add(Counters.Kind.ROWS_WRITTEN, 1);

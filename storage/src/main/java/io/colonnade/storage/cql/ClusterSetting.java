@@ -63,6 +63,10 @@ public enum ClusterSetting {
       "A limit on pages a second, for the whole job",
       "input.reads_per_sec"),
   READ_THROUGHPUT("input.throughputMBPerSec", "", "A limit on reading, for the whole job"),
+  ASSUME_DEFAULT_TTL(
+      "input.assumeDefaultTtl",
+      "false",
+      "Copy a row with no values at the table's default TTL, if the server cannot tell its own"),
   TABLE_SIZE("table.size.in.bytes", "", "The table's size, in place of the cluster's estimate"),
   WRITE_CONSISTENCY("output.consistency.level", "LOCAL_QUORUM", "The consistency of writes"),
   BATCH_BYTES("output.batch.size.bytes", "32768", "The size at which a partition's batch is sent"),
@@ -77,6 +81,10 @@ public enum ClusterSetting {
       "output.allowNonIdempotent",
       "false",
       "Allow writes that a retried task would double: counters, and lists at a given write time"),
+  TRUNCATE_FIRST(
+      "output.truncateFirst",
+      "false",
+      "Overwrite without a staging table: faster, but a failed job loses the old rows"),
   IGNORE_NULLS("output.ignoreNulls", "false", "A null leaves the cell alone"),
   IF_NOT_EXISTS("output.ifNotExists", "false", "Write only rows that do not exist"),
   TTL("output.ttl", "0", "The TTL of written rows in seconds; 0 for the table's default"),

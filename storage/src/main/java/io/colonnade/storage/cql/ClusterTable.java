@@ -94,9 +94,10 @@ final class ClusterTable implements Table {
     List<Field> fields = List.copyOf(request.fields());
     ClusterScan scan = planner.scan(fields, match);
     ClusterSettings settings = connection.settings();
+    SchemaTables.Definition loaded = definition;
     return planner.plan(
         (split, counters) -> {
-          Fetcher fetcher = new Fetcher(new Connection(settings), scan, counters);
+          Fetcher fetcher = new Fetcher(connect(settings, loaded), scan, counters);
           Pages pages = scan.open(fetcher, (ClusterSplit) split);
           return new PageBatchReader(scan.selection(), fields, pages, counters);
         });
@@ -104,22 +105,30 @@ final class ClusterTable implements Table {
 
   @Override
   public ScanPlan<CellReader> planCells(ScanRequest request) {
-    return planCells(request, CellFields.of(connection, schema, false));
+    boolean assumesTtl =
+        !connection.canSetNow() && connection.settings().flag(ClusterSetting.ASSUME_DEFAULT_TTL);
+    return planCells(request, CellFields.of(connection, schema, false, assumesTtl));
+  }
+
+  @Override
+  public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
+    return planCells(request, CellFields.of(connection, schema, false, true));
   }
 
   ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
     ScanPlanner planner = new ScanPlanner(state, request);
     ClusterScan scan = planner.scan(fields.fields(), null);
     ClusterSettings settings = connection.settings();
+    SchemaTables.Definition loaded = definition;
     return planner.plan(
         (split, counters) ->
             new PageCellReader(
-                scan, fields, (ClusterSplit) split, new Connection(settings), counters));
+                scan, fields, (ClusterSplit) split, connect(settings, loaded), counters));
   }
 
   @Override
   public TableWrite write(WriteRequest request) {
-    requireTable("write to");
+    requireWritable("write to");
     ClusterWrite writers =
         new ClusterWrite(connection.settings(), schema, definition.thrift(), request);
     Runnable undo = stage == Stage.CREATED ? () -> cluster.dropIfExists(schema) : () -> {};
@@ -140,7 +149,7 @@ final class ClusterTable implements Table {
       case CREATED -> new DirectWrite(writers, () -> {}, undo);
       case NONE -> {
         Runnable empty = request.overwrite() ? this::truncate : () -> {};
-        yield request.overwrite() && request.mayReadTable()
+        yield request.overwrite() && !truncatesFirst(request)
             ? new StagedWrite(writers, empty)
             : new DirectWrite(writers, empty, undo);
       }
@@ -149,10 +158,10 @@ final class ClusterTable implements Table {
 
   @Override
   public void delete(Deletion deletion) {
-    requireTable("delete from");
+    requireWritable("delete from");
     Sender sender = new Sender(connection, schema, 0, 1, new Counters());
     BatchLimit limit = BatchLimit.of(connection.settings());
-    Tombstones tombstones = new Tombstones(schema, definition.thrift());
+    DeleteStatements tombstones = new DeleteStatements(schema, definition.thrift());
     deletion.slices().forEach(tombstones::check);
     KeyCodec keys = new KeyCodec(schema);
     for (Values key : deletion.keys()) {
@@ -178,14 +187,30 @@ final class ClusterTable implements Table {
 
   @Override
   public void truncate() {
-    requireTable("truncate");
+    requireWritable("truncate");
     connection.change("truncate " + schema.qualifiedName(), "TRUNCATE " + Names.of(schema));
   }
 
-  private void requireTable(String verb) {
+  /** A stream needs no staging, since it writes a failed micro-batch again. */
+  private boolean truncatesFirst(WriteRequest request) {
+    return !request.mayReadTable()
+        && (request.epoch() != null || connection.settings().flag(ClusterSetting.TRUNCATE_FIRST));
+  }
+
+  /** For a task, which may run long after its plan was made. */
+  private static Connection connect(ClusterSettings settings, SchemaTables.Definition loaded) {
+    Connection connection = new Connection(settings);
+    new SchemaTables(connection).requireUnchanged(loaded);
+    return connection;
+  }
+
+  private void requireWritable(String verb) {
     if (definition.isView()) {
       throw new ColonnadeException(
           "Cannot %s %s: it is a materialized view".formatted(verb, schema.qualifiedName()));
+    }
+    if (stage == Stage.NONE) {
+      new SchemaTables(connection).requireUnchanged(definition);
     }
   }
 }

@@ -49,7 +49,7 @@ record ClusterWrite(
   private void requireRepeatable(List<Column> columns, boolean clientTimestamps) {
     for (Column column : columns) {
       boolean counter = column.type() == ScalarType.COUNTER;
-      if ((counter || (clientTimestamps && RowLayout.isList(column)))
+      if ((counter || (clientTimestamps && RowBinder.isList(column)))
           && !settings.flag(ClusterSetting.ALLOW_NON_IDEMPOTENT)) {
         throw refusal(
             "a retried task would double %s. Set %s=true to accept that"

@@ -19,7 +19,6 @@ final class ColumnCells {
   private static final long TIMEUUID_VARIANT = Long.MIN_VALUE;
 
   private final Column column;
-  private final int now;
   private final int value;
 
   /** The selectors of the write time and the TTL, or -1 if the server does not tell them. */
@@ -32,9 +31,8 @@ final class ColumnCells {
   private final Values element = new Values();
   private final Cell cell = new Cell();
 
-  ColumnCells(Selection selection, Column column, int now) {
+  ColumnCells(Selection selection, Column column) {
     this.column = column;
-    this.now = now;
     value = selection.indexOf(new Field.Value(column));
     writeTime = selection.indexOf(new Field.WriteTime(column));
     ttl = selection.indexOf(new Field.Ttl(column));
@@ -53,17 +51,21 @@ final class ColumnCells {
     return row.length(value) >= 0;
   }
 
-  /** Visits the cells. Those whose times are not known get this timestamp and expiry. */
-  void forEach(RowCursor row, long timestamp, long expiry, Consumer<Cell> visitor) {
+  /**
+   * Visits the cells. Those whose times are not known get this timestamp and expiry.
+   *
+   * @param now the second from which the row's TTLs count
+   */
+  void forEach(RowCursor row, long now, long timestamp, long expiry, Consumer<Cell> visitor) {
     if (!isPresent(row)) {
       return;
     }
     byte[] bytes = row.bytes();
     cell.timestamp = timestamp;
-    setExpiry(expiry);
+    setExpiry(expiry, now);
     if (!column.type().isMultiCell()) {
       if (hasTimes()) {
-        setTimes(bytes, row.offset(writeTime), row.offset(ttl), row.length(ttl));
+        setTimes(bytes, row.offset(writeTime), row.offset(ttl), row.length(ttl), now);
       }
       cell.bytes = bytes;
       cell.valueOffset = row.offset(value);
@@ -83,7 +85,7 @@ final class ColumnCells {
       // A user type has no cell for a null field.
       if (cell.valueLength >= 0) {
         if (timed) {
-          setTimes(bytes, writeTimes.offset(), ttls.offset(), ttlLength);
+          setTimes(bytes, writeTimes.offset(), ttls.offset(), ttlLength, now);
         }
         visitor.accept(cell);
       }
@@ -113,12 +115,12 @@ final class ColumnCells {
     cell.valueLength = element.length(1);
   }
 
-  private void setTimes(byte[] bytes, int writeTimeAt, int ttlAt, int ttlLength) {
+  private void setTimes(byte[] bytes, int writeTimeAt, int ttlAt, int ttlLength, long now) {
     cell.timestamp = BigEndian.getLong(bytes, writeTimeAt);
-    setExpiry(ttlLength <= 0 ? CellSink.NEVER : (long) now + BigEndian.getInt(bytes, ttlAt));
+    setExpiry(ttlLength <= 0 ? CellSink.NEVER : now + BigEndian.getInt(bytes, ttlAt), now);
   }
 
-  private void setExpiry(long expiry) {
+  private void setExpiry(long expiry, long now) {
     cell.expiry = expiry;
     cell.ttl = expiry == CellSink.NEVER ? CellSink.NO_TTL : (int) (expiry - now);
   }

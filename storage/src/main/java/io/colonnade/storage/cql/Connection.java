@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultProtocolVersion;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
@@ -74,7 +75,14 @@ final class Connection {
   /** Changes the schema or truncates, once, and returns when the live nodes agree. */
   void change(String action, String cql) {
     try {
-      session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
+      ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
+      // The driver only stops waiting. A node that is behind would take rows into a dropped table.
+      if (!result.getExecutionInfo().isSchemaInAgreement() && !session.checkSchemaAgreement()) {
+        throw new ColonnadeException(
+            ("The cluster at %s was told to %s, but its nodes do not agree on the schema;"
+                    + " see nodetool describecluster")
+                .formatted(settings, action));
+      }
     } catch (DriverException e) {
       throw Failures.of(action + " on the cluster at " + settings, e);
     }

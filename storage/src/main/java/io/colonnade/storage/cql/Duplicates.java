@@ -16,18 +16,18 @@ import java.util.List;
 final class Duplicates {
   private final CqlType[] clustering;
 
-  // Where each group of values starts in a statement of a RowLayout.
+  // Where each group of values starts in a statement of a RowBinder.
   private final int statics;
   private final int clusterings;
   private final int regulars;
   private final int end;
 
-  Duplicates(TableSchema schema, RowLayout layout) {
+  Duplicates(TableSchema schema, RowBinder binder) {
     clustering = schema.clustering().stream().map(Column::type).toArray(CqlType[]::new);
     statics = schema.partitionKey().size();
-    clusterings = statics + layout.indexes(Column.Kind.STATIC).length;
+    clusterings = statics + binder.indexes(Column.Kind.STATIC).length;
     regulars = clusterings + clustering.length;
-    end = regulars + layout.indexes(Column.Kind.REGULAR).length;
+    end = regulars + binder.indexes(Column.Kind.REGULAR).length;
   }
 
   /**

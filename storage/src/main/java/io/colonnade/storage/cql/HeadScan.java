@@ -4,9 +4,9 @@ import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.ScanRequest.Ends;
+import io.colonnade.storage.table.SliceCursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -26,6 +26,7 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
   private final Lookups lookups;
   private final List<Column> clustering;
   private final ClusteringOrder order;
+  private final SliceCursor slices;
   private final RowCursor row;
   private final boolean allRows;
   private final Queue<Supplier<Pages>> ready = new ArrayDeque<>();
@@ -33,7 +34,6 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
   // Of the current partition.
   private long rowsSeen;
   private int rowsKept;
-  private int slice;
 
   // The stretch of kept rows in the current page that is not yet in the queue.
   private int stretchStart;
@@ -46,6 +46,7 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
     this.lookups = lookups;
     clustering = scan.selection().schema().clustering();
     order = new ClusteringOrder(clustering);
+    slices = new SliceCursor(order, scan.slices());
     row = new RowCursor(scan.selection());
     allRows = scan.slices().equals(Slice.ALL);
   }
@@ -72,7 +73,7 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
       if (row.startsPartition()) {
         rowsSeen = 0;
         rowsKept = 0;
-        slice = 0;
+        slices.startPartition();
       }
       rowsSeen++;
       if (rowsSeen <= scan.headRows() && isWanted()) {
@@ -91,19 +92,7 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
   }
 
   private boolean isWanted() {
-    if (allRows || row.isStaticOnly()) {
-      return allRows;
-    }
-    Values at = row.clustering();
-    List<Slice> slices = scan.slices();
-    while (slice < slices.size() && isAfter(at, slices.get(slice).end())) {
-      slice++;
-    }
-    return slice < slices.size() && isAfter(at, slices.get(slice).start());
-  }
-
-  private boolean isAfter(Values at, Position position) {
-    return order.compare(at, ClusteringOrder.ROW, position.prefix(), position.side()) > 0;
+    return allRows || (!row.isStaticOnly() && slices.contains(row.clustering()));
   }
 
   private void endStretch(Page page) {
@@ -117,7 +106,7 @@ final class HeadScan implements Iterator<Supplier<Pages>> {
   private void finishPartition() {
     Position reached = new Position(row.clustering().copy(), true);
     List<Slice> rest = new ArrayList<>();
-    for (Slice next : scan.slices().subList(slice, scan.slices().size())) {
+    for (Slice next : slices.remaining()) {
       if (order.compare(next.start(), reached) >= 0) {
         rest.add(next);
       } else if (order.compare(reached, next.end()) < 0) {

@@ -14,6 +14,7 @@ import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Counters;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * others the instant is found by bisection.
  *
  * <p>These reads ask one replica only: comparing replicas at a future instant would make the server
- * repair them with tombstones for cells that are still alive.
+ * repair them with tombstones for cells that are still alive. A slow lookup asks a second replica
+ * all the same, so a probe selects no static cells.
  */
 final class MarkerExpiries {
   private final Connection connection;
@@ -53,8 +55,14 @@ final class MarkerExpiries {
   /** The expiry of a row, or {@link CellSink#NEVER}. Rows must come in the order of the scan. */
   long of(Values key, Values clustering) {
     if (!connection.canSetNow()) {
-      int ttl = schema.defaultTtl();
-      return ttl == 0 ? CellSink.NEVER : (long) scan.nowSeconds() + ttl;
+      throw new ColonnadeException(
+          ("Cannot tell when a row of %s where %s expires: it has no values, and this cluster judges"
+                  + " TTLs only at the present. Read a snapshot of the table, or set %s=true if such"
+                  + " rows have the table's default TTL")
+              .formatted(
+                  schema.qualifiedName(),
+                  ValueText.describe(schema.partitionKey(), key),
+                  ClusterSetting.ASSUME_DEFAULT_TTL.key()));
     }
     return isPermanent(key, clustering) ? CellSink.NEVER : bisect(key, clustering);
   }
@@ -83,7 +91,7 @@ final class MarkerExpiries {
 
   private long bisect(Values key, Values clustering) {
     String cql =
-        scan.selection().cql(false)
+        Selection.of(schema, List.of(), false).cql(false)
             + " WHERE "
             + Names.equalities(CellStatements.primaryKey(schema));
     BoundStatement probe =

@@ -10,9 +10,11 @@ import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Counters;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The live cells of a split. CQL shows no tombstones and no row markers, so a row is given a marker
@@ -20,16 +22,21 @@ import java.util.function.Consumer;
  */
 final class PageCellReader implements CellReader {
   private final Pages pages;
-  private final MarkerExpiries markers;
+  private final @Nullable MarkerExpiries markers;
+  private final int defaultTtl;
   private final Counters counters;
   private final RowCursor row;
   private final KeyCodec keys;
   private final List<ColumnCells> statics;
   private final List<ColumnCells> regulars;
   private final boolean hasMarkers;
-  private final int now;
+  private final boolean judgesAtFetch;
   private final Consumer<Cell> span = this::span;
   private boolean inPartition;
+
+  /** The second at which the server judged the TTLs of the current page. */
+  private long now;
+
   private long oldest;
   private long lastExpiry;
 
@@ -43,12 +50,14 @@ final class PageCellReader implements CellReader {
     TableSchema schema = selection.schema();
     this.counters = counters;
     pages = scan.open(new Fetcher(connection, scan, counters), split);
-    markers = new MarkerExpiries(connection, scan, split, counters);
+    markers = fields.assumesTtl() ? null : new MarkerExpiries(connection, scan, split, counters);
+    defaultTtl = schema.defaultTtl();
     row = new RowCursor(selection);
     keys = new KeyCodec(schema);
     now = scan.nowSeconds();
+    judgesAtFetch = !connection.canSetNow();
     List<ColumnCells> columns =
-        fields.columns().stream().map(column -> new ColumnCells(selection, column, now)).toList();
+        fields.columns().stream().map(column -> new ColumnCells(selection, column)).toList();
     statics = columns.stream().filter(cells -> cells.column().isPerPartition()).toList();
     regulars = columns.stream().filter(cells -> !cells.column().isPerPartition()).toList();
     hasMarkers = schema.layout() == TableSchema.Layout.CQL && !Sender.hasCounters(schema);
@@ -58,6 +67,9 @@ final class PageCellReader implements CellReader {
   public boolean advance(CellSink sink) {
     if (!row.next(pages)) {
       return endPartition(sink);
+    }
+    if (judgesAtFetch) {
+      now = Instant.now().getEpochSecond();
     }
     do {
       if (row.startsPartition()) {
@@ -101,13 +113,13 @@ final class PageCellReader implements CellReader {
     lastExpiry = 0;
     for (ColumnCells cells : regulars) {
       if (cells.hasTimes()) {
-        cells.forEach(row, NO_TIMESTAMP, NEVER, span);
+        cells.forEach(row, now, NO_TIMESTAMP, NEVER, span);
       }
     }
     boolean marked = hasMarkers || !anyPresent(regulars);
     if (lastExpiry == 0) {
       oldest = TimeUnit.SECONDS.toMicros(now);
-      lastExpiry = marked ? markers.of(row.key(), row.clustering()) : NEVER;
+      lastExpiry = marked ? markerExpiry() : NEVER;
     }
     boolean expires = marked && lastExpiry != NEVER;
     sink.startRow(
@@ -118,6 +130,13 @@ final class PageCellReader implements CellReader {
         NO_TIMESTAMP,
         NEVER);
     emit(regulars, oldest, lastExpiry, sink);
+  }
+
+  private long markerExpiry() {
+    if (markers != null) {
+      return markers.of(row.key(), row.clustering());
+    }
+    return defaultTtl == NO_TTL ? NEVER : now + defaultTtl;
   }
 
   private void span(Cell cell) {
@@ -136,7 +155,7 @@ final class PageCellReader implements CellReader {
 
   private void emit(List<ColumnCells> columns, long timestamp, long expiry, CellSink sink) {
     for (ColumnCells cells : columns) {
-      cells.forEach(row, timestamp, expiry, cell -> sink.cell(cells.column(), cell));
+      cells.forEach(row, now, timestamp, expiry, cell -> sink.cell(cells.column(), cell));
     }
     sink.endRow();
   }

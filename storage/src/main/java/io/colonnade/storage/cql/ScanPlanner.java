@@ -1,7 +1,5 @@
 package io.colonnade.storage.cql;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.ring.Partitioner;
 import io.colonnade.storage.schema.Slice;
@@ -32,6 +30,9 @@ final class ScanPlanner {
   /** An instant this close to the clock is the present. */
   private static final Duration PRESENT = Duration.ofMinutes(1);
 
+  /** How far the clock may have been set back since the query began. */
+  private static final Duration CLOCK_STEP = Duration.ofSeconds(2);
+
   private final TableState table;
   private final Connection connection;
   private final TableSchema schema;
@@ -52,6 +53,9 @@ final class ScanPlanner {
   }
 
   ClusterScan scan(List<Field> fields, ScanRequest.@Nullable Match match) {
+    if (fields.contains(new Field.Token())) {
+      ring.partitioner().requireShownTokens(schema.qualifiedName());
+    }
     int tasks = Math.min(splits.size(), request.splitting().parallelism());
     return ClusterScan.of(
         schema, table.definition().thrift(), ring.partitioner(), request, fields, match, tasks);
@@ -103,25 +107,20 @@ final class ScanPlanner {
   }
 
   private void checkInstant() {
-    boolean isFuture = request.now().isAfter(Instant.now().plus(PRESENT));
-    ConsistencyLevel level = connection.settings().consistency(ClusterSetting.READ_CONSISTENCY);
-    boolean comparesReplicas =
-        ring.replicas() > 1
-            && level != DefaultConsistencyLevel.ONE
-            && level != DefaultConsistencyLevel.LOCAL_ONE;
+    Duration ahead = Duration.between(Instant.now(), request.now());
     String refusal =
         "Cannot read %s with asOf=%s: ".formatted(schema.qualifiedName(), request.now());
     // A query may be planned again long after it began, when a join has found its keys.
     boolean isPast = request.now().isBefore(table.since().minus(PRESENT));
-    if (!connection.canSetNow() && (isPast || isFuture)) {
+    if (!connection.canSetNow() && (isPast || ahead.compareTo(PRESENT) > 0)) {
       throw new ColonnadeException(refusal + "this cluster judges TTLs only at the present");
     }
-    if (comparesReplicas && isFuture) {
+    // No consistency level is safe: a lookup that is slow asks a second replica, and compares them.
+    if (ring.replicas() > 1 && ahead.compareTo(CLOCK_STEP) > 0) {
       throw new ColonnadeException(
           refusal
-              + "read repair at a future instant would delete cells that have not expired. Set "
-              + ClusterSetting.READ_CONSISTENCY.key()
-              + "=LOCAL_ONE");
+              + "read repair at a future instant would delete cells that have not expired."
+              + " Read a snapshot of the table instead");
     }
   }
 }

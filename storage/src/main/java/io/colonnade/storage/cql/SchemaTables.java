@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.SystemSchema;
 import io.colonnade.storage.schema.TableSchema;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,8 @@ final class SchemaTables {
    *
    * @param baseId the id of the table that holds the data; for a view, of the table that it shows
    */
-  record Definition(TableSchema schema, UUID baseId, boolean isView, Thrift thrift) {}
+  record Definition(TableSchema schema, UUID baseId, boolean isView, Thrift thrift)
+      implements Serializable {}
 
   private final Connection connection;
 
@@ -85,6 +88,36 @@ final class SchemaTables {
             .table(name, flags, columns, List.of(), options(table));
     UUID id = requireNonNull(table.getUuid(isView ? "base_table_id" : "id"));
     return new Definition(asCqlShows(schema), id, isView, Thrift.of(flags));
+  }
+
+  /**
+   * Refuses a table that was created again with other columns. Values cross as bytes, so nothing
+   * else would notice that an int has become a float.
+   */
+  void requireUnchanged(Definition loaded) {
+    TableSchema schema = loaded.schema();
+    List<Row> ids =
+        select(
+            (loaded.isView()
+                    ? "base_table_id FROM system_schema.views WHERE view_name = ?"
+                    : "id FROM system_schema.tables WHERE table_name = ?")
+                + " AND keyspace_name = ?",
+            schema.name(),
+            schema.keyspace());
+    if (!ids.isEmpty() && loaded.baseId().equals(ids.get(0).getUuid(0))) {
+      return;
+    }
+    Definition current = table(schema.keyspace(), schema.name());
+    if (current == null
+        || !current.schema().partitionKey().equals(schema.partitionKey())
+        || !current.schema().clustering().equals(schema.clustering())
+        || !current.schema().columns().containsAll(schema.columns())) {
+      throw new ColonnadeException(
+          "Table %s was %s after it was loaded"
+              .formatted(
+                  schema.qualifiedName(),
+                  current == null ? "dropped" : "created again with other columns"));
+    }
   }
 
   /** What a type's text means in a keyspace. */

@@ -154,8 +154,11 @@ final class Sender {
     }
 
     void send() {
-      if (failures == 0 || mutation.repeat() == Mutation.Repeat.LATER) {
+      if (failures == 0) {
         statement = statement.setQueryTimestamp(timestamps.next(mutation.key()));
+      } else if (mutation.repeat() == Mutation.Repeat.LATER) {
+        statement =
+            statement.setQueryTimestamp(timestamps.justAfter(statement.getQueryTimestamp()));
       }
       counters.add(Counters.Kind.REQUESTS, 1);
       connection

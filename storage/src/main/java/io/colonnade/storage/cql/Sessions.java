@@ -3,30 +3,20 @@ package io.colonnade.storage.cql;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
-import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.OptionsMap;
 import com.datastax.oss.driver.api.core.config.TypedDriverOption;
-import com.datastax.oss.driver.api.core.context.DriverContext;
 import com.datastax.oss.driver.api.core.metadata.Node;
-import com.datastax.oss.driver.api.core.session.ProgrammaticArguments;
-import com.datastax.oss.driver.internal.core.DefaultProtocolVersionRegistry;
-import com.datastax.oss.driver.internal.core.ProtocolVersionRegistry;
-import com.datastax.oss.driver.internal.core.context.DefaultDriverContext;
 import com.datastax.oss.driver.internal.core.loadbalancing.DcInferringLoadBalancingPolicy;
-import com.datastax.oss.protocol.internal.FrameCodec;
 import io.colonnade.storage.ColonnadeException;
-import io.netty.buffer.ByteBuf;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +38,7 @@ final class Sessions {
 
   private static CqlSession open(ClusterSettings settings) {
     CqlSessionBuilder builder =
-        new Builder()
+        new RawSessionBuilder()
             .withClassLoader(Sessions.class.getClassLoader())
             .withConfigLoader(DriverConfigLoader.fromMap(options(settings)))
             .withApplicationName("Colonnade")
@@ -162,46 +152,5 @@ final class Sessions {
           ClusterSetting.HOST, unknown.isEmpty() ? "a host" : "a host whose name is known");
     }
     return points;
-  }
-
-  private static final class Builder extends CqlSessionBuilder {
-    @Override
-    protected DriverContext buildContext(
-        DriverConfigLoader loader, ProgrammaticArguments arguments) {
-      return new DefaultDriverContext(loader, arguments) {
-        @Override
-        protected FrameCodec<ByteBuf> buildFrameCodec() {
-          return new PageCodec(getPrimitiveCodec(), getCompressor());
-        }
-
-        @Override
-        protected ProtocolVersionRegistry buildProtocolVersionRegistry() {
-          return new Versions(getSessionName());
-        }
-      };
-    }
-  }
-
-  /** Negotiates only the protocols that {@link PageCodec} speaks, which saves two attempts too. */
-  private static final class Versions extends DefaultProtocolVersionRegistry {
-    Versions(String logPrefix) {
-      super(logPrefix);
-    }
-
-    @Override
-    public ProtocolVersion highestNonBeta() {
-      return ProtocolVersion.V5;
-    }
-
-    @Override
-    public Optional<ProtocolVersion> downgrade(ProtocolVersion version) {
-      return version == ProtocolVersion.V5 ? Optional.of(ProtocolVersion.V4) : Optional.empty();
-    }
-
-    @Override
-    public ProtocolVersion highestCommon(Collection<Node> nodes) {
-      ProtocolVersion common = super.highestCommon(nodes);
-      return common == ProtocolVersion.V5 ? common : ProtocolVersion.V4;
-    }
   }
 }

@@ -20,9 +20,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * Replaces a table that the job may still be reading. The tasks fill a staging table. The commit
- * empties the target and copies the cells over, on the driver, since CQL cannot rename a table. If
- * that fails, the staging table stays.
+ * Replaces a table that the job may still be reading, or may fail to fill. The tasks fill a staging
+ * table. The commit empties the target and copies the cells over, on the driver, since CQL cannot
+ * rename a table. If that fails, the staging table stays.
  */
 final class StagedWrite implements TableWrite {
   private static final int MAX_THREADS = 16;
@@ -34,6 +34,7 @@ final class StagedWrite implements TableWrite {
   private final TableSchema staging;
   private final CellFields fields;
   private boolean holdsOnlyCopy;
+  private volatile boolean copyFailed;
 
   StagedWrite(ClusterWrite target, Runnable emptyTarget) {
     // Whatever the user's levels, the copy must read every row that the tasks wrote.
@@ -49,12 +50,23 @@ final class StagedWrite implements TableWrite {
     String name = "colonnade_" + UUID.randomUUID().toString().replace("-", "");
     staging = target.schema().named(target.schema().keyspace(), name);
     fields =
-        CellFields.of(cluster.connection(), target.schema(), !target.request().clientTimestamps());
+        CellFields.of(
+            cluster.connection(),
+            target.schema(),
+            !target.request().clientTimestamps(),
+            !cluster.connection().canSetNow());
   }
 
   @Override
   public Writers start() {
-    cluster.createTable(staging);
+    try {
+      cluster.createTable(staging);
+    } catch (ColonnadeException e) {
+      throw new ColonnadeException(
+          "%s. That table was to hold the new rows of %s, which is unchanged"
+              .formatted(e.getMessage(), target.schema().qualifiedName()),
+          e);
+    }
     Connection connection = cluster.connection();
     ClusterWrite writers =
         new ClusterWrite(connection.settings(), staging, Thrift.NONE, target.request());
@@ -77,11 +89,12 @@ final class StagedWrite implements TableWrite {
     ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, threads));
     try {
       emptyTarget.run();
-      List<CompletableFuture<Void>> copies =
-          plan.splits().stream()
-              .map(split -> CompletableFuture.runAsync(() -> copy(plan, split), pool))
-              .toList();
-      copies.forEach(CompletableFuture::join);
+      // This waits for all of them, so that none is still writing when a failure is reported.
+      CompletableFuture.allOf(
+              plan.splits().stream()
+                  .map(split -> CompletableFuture.runAsync(() -> copy(plan, split), pool))
+                  .toArray(CompletableFuture[]::new))
+          .join();
     } catch (CompletionException | ColonnadeException e) {
       Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
       throw new ColonnadeException(
@@ -90,7 +103,7 @@ final class StagedWrite implements TableWrite {
                   cause.getMessage(), target.schema().qualifiedName(), staging.qualifiedName()),
           e);
     } finally {
-      pool.shutdownNow();
+      pool.shutdown();
     }
     holdsOnlyCopy = false;
     dropStaging();
@@ -104,11 +117,17 @@ final class StagedWrite implements TableWrite {
   }
 
   private void copy(ScanPlan<CellReader> plan, Split split) {
+    if (copyFailed) {
+      return;
+    }
     Counters counters = new Counters();
     try (CellReader reader = plan.readers().open(split, counters);
         CellWriter writer = target.cellsOnce(0, counters)) {
-      while (reader.advance(writer)) {}
+      while (!copyFailed && reader.advance(writer)) {}
       writer.finish();
+    } catch (RuntimeException e) {
+      copyFailed = true;
+      throw e;
     }
   }
 

@@ -12,6 +12,9 @@ final class Timestamps {
   private static final int MICROS = 1000;
   private static final int SLOTS = 4096;
 
+  /** Not 1, since the attempts that run side by side have consecutive numbers. */
+  private static final int REPEAT_MICROS = 37;
+
   private final int attemptMicros;
 
   /** By a hash of the partition key. */
@@ -29,6 +32,13 @@ final class Timestamps {
     lastMillis[slot] = millis;
     latestMillis = Math.max(latestMillis, millis);
     return millis * MICROS + attemptMicros;
+  }
+
+  /** For a request that must replace its own earlier copy, and not the task's later requests. */
+  long justAfter(long timestamp) {
+    long later = timestamp + REPEAT_MICROS;
+    latestMillis = Math.max(latestMillis, later / MICROS);
+    return later;
   }
 
   /** Returns once the clock has passed them all, so that whatever is written next wins. */

@@ -52,6 +52,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
 
     Ends ends = PartitionEnds.of(table.schema(), query, path);
     boolean stopsEarly = limit != null && limit.order().isEmpty() && path.residual().isAlways();
+    // Shifts need whole partitions, and one of which only the ends are read is no burden.
     ScanRequest request =
         new ScanRequest(
             List.copyOf(fields),
@@ -60,7 +61,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
             now,
             ends.equals(Ends.ALL_ROWS) && query.shifts().isEmpty()
                 ? wish
-                : keepingPartitionsWhole(wish),
+                : wish.withWholePartitions(),
             ends,
             limit != null && stopsEarly ? Math.max(1, limit.rows()) : ScanRequest.UNLIMITED,
             matches(table, path.residual()));
@@ -128,17 +129,6 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
       }
     }
     return List.copyOf(matches);
-  }
-
-  /** Shifts need that, and a partition of which only the ends are read is no burden. */
-  private static Splitting keepingPartitionsWhole(Splitting wish) {
-    return new Splitting(
-        wish.parallelism(),
-        wish.splitBytes(),
-        wish.exactSplits(),
-        wish.buckets(),
-        wish.keyOrder(),
-        true);
   }
 
   private static void addMissing(List<Field> fields, Iterable<Field> more) {

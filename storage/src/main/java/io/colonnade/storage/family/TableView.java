@@ -91,15 +91,9 @@ abstract class TableView implements Table {
   final ScanPlan<BatchReader> planFromCells(
       ScanRequest request, List<Slice> slices, boolean wholePartitions, Translation translation) {
     Splitting wish = request.splitting();
+    // Each split of a shared partition would repeat its static cells.
     Splitting splitting =
-        new Splitting(
-            wish.parallelism(),
-            wish.splitBytes(),
-            wish.exactSplits(),
-            wish.buckets(),
-            wish.keyOrder(),
-            // Each split of a shared partition would repeat its static cells.
-            wish.wholePartitions() || wholePartitions || stored.schema().hasStatics());
+        wholePartitions || stored.schema().hasStatics() ? wish.withWholePartitions() : wish;
     List<Field> fields = List.copyOf(request.fields());
     if (fields.contains(new Field.Token())) {
       // A back end whose tokens are not Murmur3's refuses this.
@@ -107,7 +101,7 @@ abstract class TableView implements Table {
           new ScanRequest(List.of(new Field.Token()), List.of(), slices, request.now(), splitting));
     }
     ScanPlan<CellReader> cells =
-        stored.planCells(
+        stored.planLiveCells(
             new ScanRequest(List.of(), request.keys(), slices, request.now(), splitting));
     ScanPlan.Readers<CellReader> readers = cells.readers();
     TableSchema shown = schema;

@@ -40,6 +40,14 @@ public enum Partitioner implements Comparator<PartitionKey> {
     return PACKAGE + simpleName;
   }
 
+  /** Refuses to show a table's tokens unless they are whole, as only Murmur3's are. */
+  public void requireShownTokens(String table) {
+    if (this != MURMUR3) {
+      throw new ColonnadeException(
+          "_token is a Murmur3 token, but %s uses %s".formatted(table, className()));
+    }
+  }
+
   public PartitionKey key(byte[] bytes) {
     return new PartitionKey(token(bytes, 0, bytes.length), bytes);
   }

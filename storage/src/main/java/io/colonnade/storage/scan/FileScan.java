@@ -37,10 +37,8 @@ public final class FileScan {
   }
 
   public ScanPlan<BatchReader> plan(ScanRequest request) {
-    if (request.fields().contains(new Field.Token()) && partitioner() != Partitioner.MURMUR3) {
-      throw new ColonnadeException(
-          "_token is a Murmur3 token, but %s uses %s"
-              .formatted(schema.qualifiedName(), partitioner().className()));
+    if (request.fields().contains(new Field.Token())) {
+      partitioner().requireShownTokens(schema.qualifiedName());
     }
     SplitPlanner planner = new SplitPlanner(schema, partitioner(), files(), request);
     return planner.plan(

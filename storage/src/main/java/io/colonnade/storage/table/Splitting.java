@@ -25,6 +25,10 @@ public record Splitting(
     return new Splitting(parallelism, DEFAULT_SPLIT_BYTES, 0, 0, false, false);
   }
 
+  public Splitting withWholePartitions() {
+    return new Splitting(parallelism, splitBytes, exactSplits, buckets, keyOrder, true);
+  }
+
   public static Splitting into(int splits) {
     return new Splitting(splits, DEFAULT_SPLIT_BYTES, splits, 0, false, false);
   }

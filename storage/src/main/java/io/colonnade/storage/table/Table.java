@@ -65,6 +65,11 @@ public interface Table {
    */
   ScanPlan<CellReader> planCells(ScanRequest request);
 
+  /** As {@link #planCells}, for a reader that needs neither row markers nor deletions. */
+  default ScanPlan<CellReader> planLiveCells(ScanRequest request) {
+    return planCells(request);
+  }
+
   TableWrite write(WriteRequest request);
 
   /** Writes tombstones; on a store, in one commit. */

@@ -81,7 +81,7 @@ public abstract sealed class Vector
   }
 
   /** Marks an entry within the reserved room as null. */
-  public final void setNull(int index) {
+  final void setNull(int index) {
     if (!nulls[index]) {
       nulls[index] = true;
       nullCount++;

@@ -10,6 +10,7 @@ import static io.colonnade.storage.cql.Fixture.write;
 import static io.colonnade.storage.table.RowWriter.ASSIGN_TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.datastax.oss.protocol.internal.Message;
 import com.datastax.oss.protocol.internal.ProtocolConstants.ErrorCode;
@@ -21,6 +22,7 @@ import com.datastax.oss.protocol.internal.response.error.Unavailable;
 import com.datastax.oss.protocol.internal.response.error.WriteTimeout;
 import com.datastax.oss.protocol.internal.response.result.DefaultRows;
 import com.datastax.oss.protocol.internal.response.result.RowsMetadata;
+import io.colonnade.storage.family.CellsTable;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
@@ -64,6 +66,7 @@ class ClusterAnswersTest {
   @AfterEach
   void behave() {
     proxy.answer(request -> null);
+    proxy.fail("");
   }
 
   @AfterAll
@@ -134,6 +137,57 @@ class ClusterAnswersTest {
     assertThat(db.select("SELECT c, l FROM $.lists"))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.range(0, 100).mapToObj(i -> i + "|[" + i + "]").toList());
+  }
+
+  @Test
+  void aRepeatedListDoesNotOvertakeTheTasksLaterRow() {
+    db.cql("CREATE TABLE $.ordered (k int PRIMARY KEY, l list<int>)");
+    AtomicInteger requests = new AtomicInteger();
+    proxy.answer(request -> requests.incrementAndGet() == 1 ? WRITE_TIMEOUT : null);
+    Table table = proxied("ordered", ClusterSetting.CONNECTIONS, 1, ClusterSetting.BATCH_ROWS, 2);
+    // The second batch leaves before the first one's failure is seen.
+    write(
+        table, append(table), rows -> IntStream.range(0, 3).forEach(i -> put(rows, 1, List.of(i))));
+
+    assertThat(db.select("SELECT l FROM $.ordered")).containsExactly("[2]");
+    assertThat(requests).hasValue(3);
+  }
+
+  @Test
+  void aSchemaChangeFailsUnlessTheNodesAreKnownToAgree() {
+    db.cql("CREATE TABLE $.doomed (k int PRIMARY KEY)");
+    Cluster cluster = db.cluster(ClusterSetting.PORT, proxy.port());
+    proxy.fail("SELECT schema_version FROM system.local WHERE key='local'");
+
+    assertThatThrownBy(() -> cluster.dropTable(db.keyspace(), "doomed"))
+        .hasMessageContainingAll("drop cql_answers.doomed", "do not agree");
+  }
+
+  @Test
+  void aCopyThatRunsLateKeepsEachCellsExpiry() {
+    db.cql(
+        "CREATE TABLE $.slow (k int PRIMARY KEY, v int)",
+        "CREATE TABLE $.slow_copy (k int PRIMARY KEY, v int)",
+        "INSERT INTO $.slow (k, v) VALUES (1, 1) USING TTL 9000");
+    Fixture.copy(proxied("slow"), db.table("slow_copy"), Instant.now().minusSeconds(50));
+
+    int original = Integer.parseInt(db.select("SELECT ttl(v) FROM $.slow").get(0));
+    assertThat(Integer.parseInt(db.select("SELECT ttl(v) FROM $.slow_copy").get(0)))
+        .isCloseTo(original, within(25));
+  }
+
+  @Test
+  void aCopyGuessesNoTtlUnlessToldToAndAViewNeedsNone() {
+    db.cql(
+        "CREATE TABLE $.bare (k int PRIMARY KEY, v int)",
+        "CREATE TABLE $.bare_copy (k int PRIMARY KEY, v int)",
+        "INSERT INTO $.bare (k) VALUES (1) USING TTL 9000");
+
+    assertThatThrownBy(() -> Fixture.copy(proxied("bare"), db.table("bare_copy")))
+        .hasMessageContainingAll("k = 1", "assumeDefaultTtl");
+    assertThat(read(new CellsTable(proxied("bare")))).isEmpty();
+    Fixture.copy(proxied("bare", ClusterSetting.ASSUME_DEFAULT_TTL, true), db.table("bare_copy"));
+    assertThat(db.select("SELECT k FROM $.bare_copy")).containsExactly("1");
   }
 
   @Test

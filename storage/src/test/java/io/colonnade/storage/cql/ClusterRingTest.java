@@ -9,6 +9,7 @@ import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Counters;
+import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
@@ -45,8 +46,11 @@ class ClusterRingTest {
               CqlParser.parseTable("k int, c int, l list<int>, PRIMARY KEY (k, c)", "ring", "t"));
       ScanRequest future =
           new ScanRequest(
-              List.of(), null, Slice.ALL, Instant.now().plusSeconds(3600), Splitting.into(1));
-      assertThatThrownBy(() -> table.plan(future)).hasMessageContaining("read repair");
+              List.of(), null, Slice.ALL, Instant.now().plusSeconds(50), Splitting.into(1));
+      for (String level : List.of("LOCAL_QUORUM", "LOCAL_ONE")) {
+        assertThatThrownBy(() -> db.table("t", ClusterSetting.READ_CONSISTENCY, level).plan(future))
+            .hasMessageContaining("read repair");
+      }
       placesSplitsOnTheirReplicas(cluster);
       // A test node keeps its system tables out of the commit log.
       ring.get(2).flush("system_schema");
@@ -108,6 +112,10 @@ class ClusterRingTest {
           writer -> IntStream.range(0, 256).forEach(i -> put(writer, i << 24)));
       node.flush("other");
       node.refreshSizeEstimates();
+      ScanRequest tokens =
+          new ScanRequest(
+              List.of(new Field.Token()), null, Slice.ALL, Instant.now(), Splitting.into(1));
+      assertThatThrownBy(() -> table.plan(tokens)).hasMessageContainingAll("_token", partitioner);
 
       for (Splitting splitting :
           List.of(Splitting.into(1), Splitting.into(7), Splitting.bySize(4))) {

@@ -250,6 +250,40 @@ class ClusterWriteTest {
   }
 
   @Test
+  void aFailedOverwriteKeepsTheOldRowsUnlessToldToTruncateFirst() {
+    Table table = create("kept", "k int PRIMARY KEY");
+    db.cql("INSERT INTO $.kept (k) VALUES (9)");
+    WriteRequest overwrite =
+        new WriteRequest(table.schema().columns(), true, false, false, false, 1, null, false);
+
+    for (boolean truncateFirst : List.of(false, true)) {
+      Table target = db.table("kept", ClusterSetting.TRUNCATE_FIRST, truncateFirst);
+      assertThatThrownBy(() -> write(target, overwrite, writer -> put(writer, (Object) null)))
+          .hasMessageContaining("is null");
+      assertThat(db.select("SELECT * FROM $.kept")).hasSize(truncateFirst ? 0 : 1);
+    }
+  }
+
+  @Test
+  void aTableCreatedAgainIsUsedOnlyIfItsColumnsAreTheSame() {
+    Table table = create("reborn", "k int PRIMARY KEY, v int");
+    ScanPlan<BatchReader> plan = table.plan(Fixture.everything(table, Splitting.into(1)));
+    db.cql("DROP TABLE $.reborn", "CREATE TABLE $.reborn (k int PRIMARY KEY, v int, w int)");
+    write(table, append(table), writer -> put(writer, 1, 1));
+    assertThat(Fixture.read(plan, new Counters())).containsExactly("1|1");
+
+    db.cql(
+        "DROP TABLE $.reborn",
+        "CREATE TABLE $.reborn (k int PRIMARY KEY, v float)",
+        "INSERT INTO $.reborn (k, v) VALUES (1, 1.5)");
+    assertThatThrownBy(() -> Fixture.read(plan, new Counters()))
+        .hasMessageContainingAll("cql_write.reborn", "other columns");
+    assertThatThrownBy(() -> table.write(append(table))).hasMessageContaining("other columns");
+    assertThatThrownBy(() -> table.delete(new Deletion(List.of(values(1)), Slice.ALL, null)))
+        .hasMessageContaining("other columns");
+  }
+
+  @Test
   void aStagedTableAppearsOrReplacesOnlyIfItsWriteSucceeds() {
     Cluster cluster = db.cluster();
     TableSchema first = CqlParser.parseTable("k int PRIMARY KEY, v int", db.keyspace(), "staged");

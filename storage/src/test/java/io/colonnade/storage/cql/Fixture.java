@@ -153,7 +153,12 @@ record Fixture(CassandraNode node, String keyspace) {
   }
 
   static void copy(Table from, Table to) {
-    ScanPlan<CellReader> plan = from.planCells(everything(from, Splitting.into(2)));
+    copy(from, to, Instant.now());
+  }
+
+  static void copy(Table from, Table to, Instant planned) {
+    ScanPlan<CellReader> plan =
+        from.planCells(new ScanRequest(List.of(), null, Slice.ALL, planned, Splitting.into(2)));
     TableWrite write = to.write(WriteRequest.append(to.schema().columns(), true));
     try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
       for (Split split : plan.splits()) {

@@ -7,6 +7,7 @@ import com.datastax.oss.protocol.internal.FrameCodec;
 import com.datastax.oss.protocol.internal.Message;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.datastax.oss.protocol.internal.ProtocolConstants.Opcode;
+import com.datastax.oss.protocol.internal.request.Query;
 import com.datastax.oss.protocol.internal.response.Error;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -34,6 +35,8 @@ final class ScriptedProxy extends Proxy {
 
   private volatile UnaryOperator<Message> script = request -> null;
 
+  private volatile String failingQuery = "";
+
   ScriptedProxy(String host, int port) throws IOException {
     super(host, port);
   }
@@ -41,6 +44,11 @@ final class ScriptedProxy extends Proxy {
   /** The script gives the answer to a request, or null to leave it to the node. */
   void answer(UnaryOperator<Message> script) {
     this.script = script;
+  }
+
+  /** Fails the unprepared query that has this text; none if it is empty. */
+  void fail(String query) {
+    failingQuery = query;
   }
 
   @Override
@@ -74,6 +82,11 @@ final class ScriptedProxy extends Proxy {
     if (frame[0] != VERSION) {
       return new Error(
           ProtocolConstants.ErrorCode.PROTOCOL_ERROR, "Invalid or unsupported protocol version");
+    }
+    if (frame[4] == Opcode.QUERY
+        && ((Query) CODEC.decode(Unpooled.wrappedBuffer(frame)).message)
+            .query.equals(failingQuery)) {
+      return new Error(ProtocolConstants.ErrorCode.SERVER_ERROR, "no answer");
     }
     boolean scripted = frame[4] == Opcode.EXECUTE || frame[4] == Opcode.BATCH;
     return scripted ? script.apply(CODEC.decode(Unpooled.wrappedBuffer(frame)).message) : null;

@@ -15,7 +15,7 @@ import java.util.List;
  * Turns the rows of a write into statements. An INSERT binds the partition key, the static values,
  * the clustering and the regular values, in that order; a static-only one stops after the statics.
  */
-final class RowLayout {
+final class RowBinder {
   private final TableSchema schema;
   private final WriteRequest request;
   private final boolean counters;
@@ -23,11 +23,11 @@ final class RowLayout {
   private final Form wholeRow;
   private final Form staticsOnly;
 
-  RowLayout(TableSchema schema, WriteRequest request) {
+  RowBinder(TableSchema schema, WriteRequest request) {
     this.schema = schema;
     this.request = request;
     counters = Sender.hasCounters(schema);
-    lists = request.columns().stream().anyMatch(RowLayout::isList);
+    lists = request.columns().stream().anyMatch(RowBinder::isList);
     if (counters) {
       wholeRow = new Form(Kind.STATIC, Kind.REGULAR, Kind.PARTITION_KEY, Kind.CLUSTERING);
       staticsOnly = new Form(Kind.STATIC, Kind.PARTITION_KEY);

@@ -12,13 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that delete partitions and slices. A null timestamp is the request's. */
-final class Tombstones {
+final class DeleteStatements {
   private final TableSchema schema;
   private final Thrift thrift;
   private final List<Column> clustering;
   private final String where;
 
-  Tombstones(TableSchema schema, Thrift thrift) {
+  DeleteStatements(TableSchema schema, Thrift thrift) {
     this.schema = schema;
     this.thrift = thrift;
     clustering = schema.clustering();

@@ -1,0 +1,40 @@
+package io.colonnade.storage.table;
+
+import io.colonnade.storage.schema.ClusteringOrder;
+import io.colonnade.storage.schema.Position;
+import io.colonnade.storage.schema.Slice;
+import io.colonnade.storage.schema.Values;
+import java.util.List;
+
+/** Tells which rows of a partition lie in a request's slices. Rows must come in stored order. */
+public final class SliceCursor {
+  private final ClusteringOrder order;
+  private final List<Slice> slices;
+  private int slice;
+
+  public SliceCursor(ClusteringOrder order, List<Slice> slices) {
+    this.order = order;
+    this.slices = slices;
+  }
+
+  public void startPartition() {
+    slice = 0;
+  }
+
+  /** Values that follow the clustering are ignored, since no position is that long. */
+  public boolean contains(Values row) {
+    while (slice < slices.size() && isAfter(row, slices.get(slice).end())) {
+      slice++;
+    }
+    return slice < slices.size() && isAfter(row, slices.get(slice).start());
+  }
+
+  /** The slices that no row has passed yet. */
+  public List<Slice> remaining() {
+    return slices.subList(slice, slices.size());
+  }
+
+  private boolean isAfter(Values row, Position position) {
+    return order.compare(row, ClusteringOrder.ROW, position.prefix(), position.side()) > 0;
+  }
+}
