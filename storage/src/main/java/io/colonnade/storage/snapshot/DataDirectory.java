@@ -122,7 +122,7 @@ public final class DataDirectory implements Backend {
     if (found.isEmpty() || !tables(keyspace).contains(name)) {
       return null;
     }
-    return Snapshots.table(tree, TableFolders.of(tree, found, Map.of(), tag), cql, false);
+    return Snapshots.table(tree, FolderChoice.of(tree, found, Map.of(), tag), cql, false);
   }
 
   @Override
@@ -157,7 +157,7 @@ public final class DataDirectory implements Backend {
 
   private Table onlyTable() {
     if (onlyTable == null) {
-      onlyTable = Snapshots.table(tree, TableFolders.of(tree, roots, Map.of(), tag), cql, true);
+      onlyTable = Snapshots.table(tree, FolderChoice.of(tree, roots, Map.of(), tag), cql, true);
     }
     return onlyTable;
   }
@@ -198,10 +198,7 @@ public final class DataDirectory implements Backend {
     if (tag != null) {
       tables
           .values()
-          .removeIf(
-              folders ->
-                  folders.stream()
-                      .noneMatch(folder -> TableFolders.hasSnapshot(tree, folder, tag)));
+          .removeIf(folders -> folders.stream().noneMatch(folder -> Tags.has(tree, folder, tag)));
     } else if (!tables.isEmpty() && !schema.keyspaces().isEmpty()) {
       tables.keySet().retainAll(schema.tableIds(keyspace).keySet());
     }

@@ -99,8 +99,8 @@ final class SchemaScripts {
       Path folder = sibling.path();
       String tag = view.tag();
       if (TableLocation.of(folder).table().equals(name)
-          && (tag == null || TableFolders.hasSnapshot(tree, folder, tag))) {
-        folder = tag == null ? folder : TableFolders.snapshot(tree, folder, tag);
+          && (tag == null || Tags.has(tree, folder, tag))) {
+        folder = tag == null ? folder : Tags.folder(tree, folder, tag);
         String script = tree.text(Globs.child(folder, TableFolder.SCHEMA));
         if (script != null) {
           return CqlParser.script(script, userTypes).table("", name);

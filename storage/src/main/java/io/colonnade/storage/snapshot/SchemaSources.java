@@ -63,7 +63,7 @@ final class SchemaSources {
       return;
     }
     String shown = FileTree.show(folder.path());
-    List<String> tags = TableFolders.tags(tree, folder.path());
+    List<String> tags = Tags.of(tree, folder.path());
     TableLocation place = folder.location();
     if (!tags.isEmpty()) {
       // In a server's own directory this is an empty table; in a copy, the data is in the snapshot.

@@ -163,8 +163,8 @@ final class SchemaTables {
     for (FileEntry entry : folders) {
       Path folder = entry.path();
       if (TableLocation.of(folder).table().equals(schemaTable)) {
-        if (tag != null && TableFolders.hasSnapshot(tree, folder, tag)) {
-          folder = TableFolders.snapshot(tree, folder, tag);
+        if (tag != null && Tags.has(tree, folder, tag)) {
+          folder = Tags.folder(tree, folder, tag);
         }
         rows.addAll(
             SchemaRows.read(TableFolder.list(tree, folder, null), keyspace, Set.of(columns)));

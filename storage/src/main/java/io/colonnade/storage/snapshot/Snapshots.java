@@ -25,7 +25,7 @@ public final class Snapshots {
       throw new ColonnadeException("No path was given to read SSTables from");
     }
     FileTree tree = new FileTree(configuration);
-    return table(tree, TableFolders.find(tree, paths, tag), cql, true);
+    return table(tree, FolderChoice.find(tree, paths, tag), cql, true);
   }
 
   /** Whether a path is named as a server names a table's folder, which may still be empty. */

@@ -94,7 +94,7 @@ public final class StoreTable implements Table {
   }
 
   /** The number of the commit that reads see. The first is 1. */
-  public long version() {
+  long version() {
     return pin().manifest.version();
   }
 

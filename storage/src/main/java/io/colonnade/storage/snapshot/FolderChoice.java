@@ -1,0 +1,150 @@
+package io.colonnade.storage.snapshot;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.hadoop.FileEntry;
+import io.colonnade.storage.hadoop.FileTree;
+import io.colonnade.storage.sstable.Component;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses, among the folders that paths name, those that hold a table's files. */
+final class FolderChoice {
+  private FolderChoice() {}
+
+  /** Resolves paths and globs of table folders, snapshot folders or single Data.db files. */
+  static TableFolders find(FileTree tree, List<String> paths, @Nullable String tag) {
+    Set<Path> whole = new LinkedHashSet<>();
+    Map<Path, Set<String>> partial = new LinkedHashMap<>();
+    for (String path : paths) {
+      boolean found = false;
+      for (FileEntry match : tree.expand(path)) {
+        if (match.isFolder()) {
+          whole.add(match.path());
+          found = true;
+        } else if (match.name().endsWith(Component.DATA.suffix())) {
+          partial
+              .computeIfAbsent(match.path().getParent(), parent -> new HashSet<>())
+              .add(match.name());
+          found = true;
+        }
+      }
+      if (!found) {
+        throw new ColonnadeException("There is no folder or Data.db file at " + path);
+      }
+    }
+    return of(tree, List.copyOf(whole), partial, tag);
+  }
+
+  /** Lists whole folders, and folders of which only some Data.db files were chosen. */
+  static TableFolders of(
+      FileTree tree, List<Path> whole, Map<Path, Set<String>> partial, @Nullable String tag) {
+    // Each file must come once, since old counter shards add up.
+    Map<Path, TableFolder> folders = new LinkedHashMap<>();
+    for (Path folder :
+        withoutNamesakes(tree, tag == null ? whole : withoutUnusedDisks(tree, whole), tag)) {
+      folders.computeIfAbsent(
+          tag == null ? folder : Tags.folder(tree, folder, tag),
+          path -> TableFolder.list(tree, path, null));
+    }
+    partial.forEach(
+        (folder, names) ->
+            folders.computeIfAbsent(folder, path -> TableFolder.list(tree, path, names)));
+    return new TableFolders(List.copyOf(folders.values()));
+  }
+
+  /** Of the folders of tables that had one name in turn, that of the table which has it now. */
+  private static Path current(
+      FileTree tree, List<Path> namesakes, List<Path> all, @Nullable String tag) {
+    List<Path> candidates =
+        namesakes.stream().filter(folder -> tag == null || Tags.has(tree, folder, tag)).toList();
+    TableLocation any = TableLocation.of(namesakes.get(0));
+    // Only one of a node's data directories has the schema.
+    String id =
+        Stream.concat(Stream.of(any), all.stream().map(TableLocation::of))
+            .map(place -> new SchemaTables(tree, place.dataDirectory(), tag))
+            .map(schema -> schema.tableIds(any.keyspace()).get(any.table()))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    if (candidates.size() > 1) {
+      candidates =
+          candidates.stream()
+              .filter(
+                  folder ->
+                      id != null
+                          ? id.equals(TableLocation.of(folder).id())
+                          : tag != null
+                              || !TableFolder.list(tree, folder, null).sstables().isEmpty())
+              .toList();
+    }
+    if (candidates.size() != 1) {
+      throw new ColonnadeException(
+          "%s belong to different tables that had the name %s; give only the one to read"
+              .formatted(namesakes.stream().map(FileTree::show).toList(), any.table()));
+    }
+    return candidates.get(0);
+  }
+
+  /**
+   * A node makes a table's folder in each of its data directories, and may put nothing in some.
+   * Such a folder has no snapshot either, and is not missed if another of that table holds
+   * something.
+   */
+  private static List<Path> withoutUnusedDisks(FileTree tree, List<Path> folders) {
+    if (folders.size() < 2) {
+      return folders;
+    }
+    Set<Path> unused = folders.stream().filter(folder -> isUnused(tree, folder)).collect(toSet());
+    Set<@Nullable String> used =
+        folders.stream()
+            .filter(folder -> !unused.contains(folder))
+            .map(folder -> TableLocation.of(folder).id())
+            .collect(toSet());
+    return folders.stream()
+        .filter(folder -> !unused.contains(folder) || !used.contains(TableLocation.of(folder).id()))
+        .toList();
+  }
+
+  private static boolean isUnused(FileTree tree, Path folder) {
+    TableLocation location = TableLocation.of(folder);
+    return location.id() != null
+        && location.tag() == null
+        && Objects.requireNonNullElse(tree.list(folder), List.<FileEntry>of()).stream()
+            .allMatch(FileEntry::isFolder)
+        && Tags.of(tree, folder).isEmpty();
+  }
+
+  private static List<Path> withoutNamesakes(
+      FileTree tree, List<Path> folders, @Nullable String tag) {
+    Map<List<Object>, List<Path>> byName =
+        folders.stream()
+            .collect(groupingBy(FolderChoice::nameOnNode, LinkedHashMap::new, toList()));
+    List<Path> kept = new ArrayList<>();
+    for (List<Path> named : byName.values()) {
+      boolean oneTable =
+          named.stream().map(folder -> TableLocation.of(folder).id()).distinct().count() == 1;
+      kept.addAll(oneTable ? named : List.of(current(tree, named, folders, tag)));
+    }
+    return kept;
+  }
+
+  private static List<Object> nameOnNode(Path folder) {
+    TableLocation location = TableLocation.of(folder);
+    return location.id() == null
+        ? List.of(folder)
+        : List.of(location.tableFolder().getParent(), location.table());
+  }
+}

@@ -1,0 +1,35 @@
+package io.colonnade.storage.snapshot;
+
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
+import io.colonnade.storage.hadoop.FileEntry;
+import io.colonnade.storage.hadoop.FileTree;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** The snapshots of a table's folder, by their tags. */
+final class Tags {
+  private Tags() {}
+
+  static boolean has(FileTree tree, Path folder, String tag) {
+    return tag.equals(TableLocation.of(folder).tag()) || of(tree, folder).contains(tag);
+  }
+
+  static Path folder(FileTree tree, Path folder, String tag) {
+    if (!has(tree, folder, tag)) {
+      throw new ColonnadeException(
+          "%s has no snapshot '%s'; it has %s"
+              .formatted(FileTree.show(folder), tag, of(tree, folder)));
+    }
+    return tag.equals(TableLocation.of(folder).tag())
+        ? folder
+        : Globs.child(Globs.child(folder, TableLocation.SNAPSHOTS), tag);
+  }
+
+  static List<String> of(FileTree tree, Path folder) {
+    return tree.subfolders(Globs.child(folder, TableLocation.SNAPSHOTS)).stream()
+        .map(FileEntry::name)
+        .toList();
+  }
+}
