@@ -91,6 +91,37 @@ final class AnalysesTest {
   }
 
   @Test
+  void percentilesOfHoursThatStartAtHalfPast() {
+    List<String> expected = new ArrayList<>();
+    long offset = ZoneOffset.of("+05:30").getTotalSeconds();
+    SUBJECTS.forEach(
+        (id, series) ->
+            series.entrySet().stream()
+                .collect(
+                    Collectors.groupingBy(
+                        e -> (e.getKey() + offset) / 3600 * 3600,
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
+                .forEach(
+                    (hour, rates) -> {
+                      IntSummaryStatistics all =
+                          rates.stream().mapToInt(r -> r).summaryStatistics();
+                      expected.add(
+                          line(
+                              text(hour),
+                              all.getCount(),
+                              all.getMin(),
+                              all.getMax(),
+                              all.getAverage(),
+                              quantile(rates, 0.5),
+                              quantile(rates, 0.975),
+                              id));
+                    }));
+    List<String> options = List.of("--every=hour", "--zone=Asia/Kolkata", "--percentiles=50,97.5");
+    assertThat(withoutUuid(rows("rollup", store, options)))
+        .containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
   void dailyFigures() {
     List<String> expected = new ArrayList<>();
     SUBJECTS.forEach(

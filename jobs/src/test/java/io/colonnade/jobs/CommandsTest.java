@@ -9,9 +9,19 @@ import io.colonnade.connector.testing.Sparks;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.storage.testing.CassandraNode;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -180,6 +190,49 @@ final class CommandsTest {
         "DELETE FROM pets.heartrate_v2 WHERE pet_chip_id = '" + REX + "' AND time >= '2024-01-02'");
     assertThat(ok("export", store, "--out", out, "--day", "2024-01-02")).contains("0 rows");
     assertThat(rows("sql", store, totals)).containsExactly("2024-01-01,330");
+  }
+
+  @Test
+  void exportedTimesAreDeltaEncodedInstants() throws IOException {
+    ok("ingest", store, file(READINGS));
+    Path out = folder.resolve("export");
+    ok("export", store, "--out", out, "--zone", "America/New_York");
+    try (var files = Files.newDirectoryStream(out.resolve("day=2024-01-01"), "*.parquet");
+        ParquetFileReader footer =
+            ParquetFileReader.open(
+                HadoopInputFile.fromPath(
+                    new org.apache.hadoop.fs.Path(files.iterator().next().toUri()),
+                    new Configuration()))) {
+      assertThat(footer.getRecordCount()).isEqualTo(5);
+      ColumnChunkMetaData time = footer.getRowGroups().get(0).getColumns().get(1);
+      assertThat(time.getPrimitiveType().toString()).endsWith("time (TIMESTAMP(MICROS,true))");
+      assertThat(time.getEncodings()).containsExactly(Encoding.DELTA_BINARY_PACKED);
+      assertThat(time.getCodec()).isEqualTo(CompressionCodecName.ZSTD);
+    }
+  }
+
+  @Test
+  void aRangeOfAlertsCutsNoEpisodeAndItsRerunDropsAFilledGap() throws IOException {
+    String series = "time,rate\n2024-01-01 10:00,170\n2024-01-01 10:10,180\n2024-01-01 10:30,60\n";
+    ok("ingest", store, file(series), "--pet", REX.toUpperCase(Locale.ROOT));
+    assertThat(rows("alerts", store, "--to", "2024-01-01 10:02"))
+        .containsExactly(REX + ",2024-01-01 10:00:00,high,2024-01-01 10:10:00,10.0,2,180,160.0");
+    assertThat(ok("alerts", store, "--into", "alerts")).contains("Stored 2 rows");
+    ok("ingest", store, file("time,rate\n2024-01-01 10:20,70\n"), "--pet", REX);
+    ok("alerts", store, "--into", "alerts", "--from", "2024-01-01 10:05");
+    assertThat(rows("sql", store, "SELECT kind FROM alerts")).containsExactly("high");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"earlier, 00:30", "later, 01:30"})
+  void aFlagSettlesARepeatedHourInACompressedFile(String pass, String utc) throws IOException {
+    Path file = folder.resolve("night.CSV.BZ2");
+    try (OutputStream out = new BZip2CompressorOutputStream(Files.newOutputStream(file))) {
+      out.write("pet,time,rate\nrex,2023-10-29 02:30,60\n".getBytes(StandardCharsets.UTF_8));
+    }
+    ok("ingest", store, file, "--zone", "Europe/Paris", "--repeated-hour", pass);
+    assertThat(rows("sql", store, "SELECT time FROM heartrate_v2"))
+        .containsExactly("2023-10-29 " + utc + ":00");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.colonnade.storage.snapshot;
 
-
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
