@@ -10,6 +10,7 @@ import io.colonnade.storage.testing.CassandraNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterWriteTest extends WriteSemantics {
@@ -101,6 +103,27 @@ class ClusterWriteTest extends WriteSemantics {
     writer(source.selectExpr("7 k", "c")).option("confirm.truncate", true).mode("overwrite").save();
 
     assertThat(rows()).containsExactly("7|1", "7|2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"set, 2", "list, 1"})
+  void aSecondJobCopiesAStagedOverwriteUnlessARetryWouldDoubleIt(String kind, int jobs)
+      throws TimeoutException {
+    create("k int PRIMARY KEY, v " + kind + "<int>");
+    sql("INSERT INTO %s VALUES (0, array(9))");
+    var rows = spark.range(1, 3).selectExpr("int(id) k", "array(1, 2) v");
+
+    spark.sparkContext().setJobGroup(name, "", false);
+    try {
+      writer(rows).option("confirm.truncate", true).mode("overwrite").save();
+    } finally {
+      spark.sparkContext().clearJobGroup();
+    }
+
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    assertThat(spark.sparkContext().statusTracker().getJobIdsForGroup(name)).hasSize(jobs);
+    assertThat(spark.table(table).collectAsList())
+        .containsExactlyInAnyOrderElementsOf(rows.collectAsList());
   }
 
   @Test

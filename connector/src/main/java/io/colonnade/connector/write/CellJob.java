@@ -23,6 +23,10 @@ public final class CellJob {
 
   private CellJob() {}
 
+  static TableWrite.Copier on(SparkSession spark) {
+    return (cells, write) -> run(spark, cells, write);
+  }
+
   /** Commits the write, or aborts it if any task fails. Returns the rows written. */
   public static long run(SparkSession spark, ScanPlan<CellReader> cells, TableWrite write) {
     List<TableWrite.Receipt> receipts = List.of();
@@ -41,7 +45,7 @@ public final class CellJob {
                 .map(Parcel::content)
                 .toList();
       }
-      write.commit(receipts);
+      write.commit(receipts, on(spark));
     } catch (Throwable failure) { // Spark throws its checked exception without declaring it.
       try {
         write.abort(receipts);

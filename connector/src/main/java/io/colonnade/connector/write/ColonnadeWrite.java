@@ -101,7 +101,7 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
       @Override
       public void commit(WriterCommitMessage[] messages) {
-        running().commit(receipts(messages));
+        running().commit(receipts(messages), CellJob.on(SparkSession.active()));
       }
 
       @Override

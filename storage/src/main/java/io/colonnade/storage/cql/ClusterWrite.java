@@ -1,4 +1,5 @@
 package io.colonnade.storage.cql;
+import java.util.Optional;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
@@ -46,20 +47,29 @@ record ClusterWrite(
     sender(0, new Counters());
   }
 
+  /** Whether {@link #cells} takes this table. */
+  boolean mayRepeatCells() {
+    return doubledByRetry(schema.columns(), true).isEmpty();
+  }
+
   private void requireRepeatable(List<Column> columns, boolean clientTimestamps) {
-    for (Column column : columns) {
-      boolean counter = column.type() == ScalarType.COUNTER;
-      if ((counter || (clientTimestamps && RowBinder.isList(column)))
-          && !settings.flag(ClusterSetting.ALLOW_NON_IDEMPOTENT)) {
-        throw refusal(
-            "a retried task would double %s. Set %s=true to accept that"
-                .formatted(
-                    counter
-                        ? "the counter " + column.name()
-                        : "the list " + column.name() + ", which is written at a given writetime",
-                    ClusterSetting.ALLOW_NON_IDEMPOTENT.key()));
-      }
+    Column column = doubledByRetry(columns, clientTimestamps).orElse(null);
+    if (column != null) {
+      throw refusal(
+          "a retried task would double %s. Set %s=true to accept that"
+              .formatted(
+                  column.type() == ScalarType.COUNTER
+                      ? "the counter " + column.name()
+                      : "the list " + column.name() + ", which is written at a given writetime",
+                  ClusterSetting.ALLOW_NON_IDEMPOTENT.key()));
     }
+  }
+
+  private Optional<Column> doubledByRetry(List<Column> columns, boolean clientTimestamps) {
+    return columns.stream()
+        .filter(c -> c.type() == ScalarType.COUNTER || (clientTimestamps && RowBinder.isList(c)))
+        .filter(c -> !settings.flag(ClusterSetting.ALLOW_NON_IDEMPOTENT))
+        .findFirst();
   }
 
   private Sender sender(long attempt, Counters counters) {

@@ -1,4 +1,5 @@
 package io.colonnade.storage.cql;
+import java.util.function.Consumer;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Slice;
@@ -21,7 +22,7 @@ import java.util.concurrent.Executors;
 
 /**
  * Replaces a table that the job may still be reading, or may fail to fill. The tasks fill a staging
- * table. The commit empties the target and copies the cells over, on the driver, since CQL cannot
+ * table. The commit empties the target and copies the cells over, since CQL cannot
  * rename a table. If that fails, the staging table stays.
  */
 final class StagedWrite implements TableWrite {
@@ -75,44 +76,62 @@ final class StagedWrite implements TableWrite {
 
   @Override
   public void commit(List<Receipt> receipts) {
-    int threads = Math.min(target.request().parallelism(), MAX_THREADS);
-    ScanPlan<CellReader> plan =
-        new ClusterTable(
-                cluster,
-                cluster.definition(staging.keyspace(), staging.name()),
-                ClusterTable.Stage.NONE)
-            .planCells(
-                new ScanRequest(
-                    List.of(), null, Slice.ALL, Instant.now(), Splitting.bySize(threads)),
-                fields);
-    holdsOnlyCopy = true;
-    ExecutorService pool = Executors.newFixedThreadPool(Math.max(1, threads));
-    try {
-      emptyTarget.run();
-      // This waits for all of them, so that none is still writing when a failure is reported.
-      CompletableFuture.allOf(
-              plan.splits().stream()
-                  .map(split -> CompletableFuture.runAsync(() -> copy(plan, split), pool))
-                  .toArray(CompletableFuture[]::new))
-          .join();
-    } catch (CompletionException | ColonnadeException e) {
-      Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
-      throw new ColonnadeException(
-          "%s. %s may be incomplete; all its new rows are kept in %s"
-              .formatted(
-                  cause.getMessage(), target.schema().qualifiedName(), staging.qualifiedName()),
-          e);
-    } finally {
-      pool.shutdown();
+    replaceTarget(this::copyOnce);
+  }
+
+  @Override
+  public void commit(List<Receipt> receipts, Copier copier) {
+    if (target.mayRepeatCells()) {
+      replaceTarget(plan -> copier.copy(plan, new DirectWrite(target, () -> {}, () -> {})));
+    } else {
+      commit(receipts);
     }
-    holdsOnlyCopy = false;
-    dropStaging();
   }
 
   @Override
   public void abort(List<Receipt> receipts) {
     if (!holdsOnlyCopy) {
       dropStaging();
+    }
+  }
+
+  private void replaceTarget(Consumer<ScanPlan<CellReader>> copy) {
+    Splitting splitting = Splitting.bySize(target.request().parallelism());
+    ScanPlan<CellReader> plan =
+        new ClusterTable(
+                cluster,
+                cluster.definition(staging.keyspace(), staging.name()),
+                ClusterTable.Stage.NONE)
+            .planCells(new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields);
+    holdsOnlyCopy = true;
+    try {
+      emptyTarget.run();
+      copy.accept(plan);
+    } catch (Exception e) { // Spark throws its checked exception without declaring it.
+      Throwable cause = e instanceof ColonnadeException || e.getCause() == null ? e : e.getCause();
+      throw new ColonnadeException(
+          "%s. %s may be incomplete; all its new rows are kept in %s"
+              .formatted(
+                  cause.getMessage(), target.schema().qualifiedName(), staging.qualifiedName()),
+          e);
+    }
+    holdsOnlyCopy = false;
+    dropStaging();
+  }
+
+  /** In this JVM, where no split is tried twice. */
+  private void copyOnce(ScanPlan<CellReader> plan) {
+    int threads = Math.max(1, Math.min(target.request().parallelism(), MAX_THREADS));
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      // This waits for all of them, so that none is still writing when a failure is reported.
+      CompletableFuture.allOf(
+              plan.splits().stream()
+                  .map(split -> CompletableFuture.runAsync(() -> copy(plan, split), pool))
+                  .toArray(CompletableFuture[]::new))
+          .join();
+    } finally {
+      pool.shutdown();
     }
   }
 

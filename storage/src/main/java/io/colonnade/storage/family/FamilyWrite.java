@@ -62,6 +62,11 @@ record FamilyWrite(TableWrite stored, FamilyLayout layout, WriteRequest request,
   }
 
   @Override
+  public void commit(List<Receipt> receipts, Copier copier) {
+    stored.commit(receipts, copier);
+  }
+
+  @Override
   public void abort(List<Receipt> receipts) {
     stored.abort(receipts);
   }

@@ -11,8 +11,18 @@ public interface TableWrite {
   /** Makes the work of one attempt of each task the table's. */
   void commit(List<Receipt> receipts);
 
+  /** The same, for a caller that can share out the work if the commit has to copy cells. */
+  default void commit(List<Receipt> receipts, Copier copier) {
+    commit(receipts);
+  }
+
   /** Undoes what can be undone, given the receipts of the tasks that finished. */
   void abort(List<Receipt> receipts);
+
+  /** Runs a write whose tasks each take one split's cells, and may be tried again. */
+  interface Copier {
+    long copy(ScanPlan<CellReader> cells, TableWrite write);
+  }
 
   /** What a finished task tells the driver. */
   interface Receipt extends Serializable {
