@@ -70,6 +70,7 @@ final class InterfaceSuite {
         rows -> rows.select("customer", "placed", "name", "value"),
         "SELECT customer, placed, name, value FROM %s");
     change("write", backEnd -> write(backEnd, "orders"));
+    change("overwrite", this::overwrite);
     change("family write, flat", backEnd -> write(backEnd, "settings"));
     change("family write, nested", backEnd -> write(backEnd, "settings.nested"));
     change("stream of one batch", this::stream);
@@ -105,6 +106,21 @@ final class InterfaceSuite {
                     .save()),
         new Work(empty, () -> sql("INSERT INTO %s SELECT * FROM input", backEnd, target)),
         () -> requireSame(rows, load(backEnd, target)));
+  }
+
+  private Ways overwrite(String backEnd) {
+    Dataset<Row> rows = shop.expected("orders");
+    rows.createOrReplaceTempView("input");
+    return new Ways(
+        new Work(
+            () ->
+                rows.write()
+                    .format(Bench.OURS)
+                    .options(shop.options(backEnd, "new_orders"))
+                    .mode("overwrite")
+                    .save()),
+        new Work(() -> sql("INSERT OVERWRITE %s SELECT * FROM input", backEnd, "new_orders")),
+        () -> requireSame(rows, load(backEnd, "new_orders")));
   }
 
   private Ways stream(String backEnd) {

@@ -44,6 +44,7 @@ final class Shop {
         SNAPSHOT, Map.of("path", bench.node().dataDirectory().toString(), "snapshot", keyspace));
     backEnds.put(CLUSTER, bench.node().settings());
     catalogs().forEach(spark.conf()::set);
+    spark.conf().set("spark.colonnade.confirm.truncate", true);
     simulate();
     fill(STORE);
     fill(CLUSTER);

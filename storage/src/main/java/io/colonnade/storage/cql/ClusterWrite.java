@@ -1,5 +1,4 @@
 package io.colonnade.storage.cql;
-import java.util.Optional;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
@@ -11,6 +10,7 @@ import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.List;
+import java.util.Optional;
 
 /** Opens the writers of one table. What they write is visible at once and cannot be rolled back. */
 record ClusterWrite(

@@ -1,5 +1,4 @@
 package io.colonnade.storage.cql;
-import java.util.function.Consumer;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Slice;
@@ -16,14 +15,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /**
  * Replaces a table that the job may still be reading, or may fail to fill. The tasks fill a staging
- * table. The commit empties the target and copies the cells over, since CQL cannot
- * rename a table. If that fails, the staging table stays.
+ * table. The commit empties the target and copies the cells over, since CQL cannot rename a table.
+ * If that fails, the staging table stays.
  */
 final class StagedWrite implements TableWrite {
   private static final int MAX_THREADS = 16;
@@ -102,7 +101,8 @@ final class StagedWrite implements TableWrite {
                 cluster,
                 cluster.definition(staging.keyspace(), staging.name()),
                 ClusterTable.Stage.NONE)
-            .planCells(new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields);
+            .planCells(
+                new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields);
     holdsOnlyCopy = true;
     try {
       emptyTarget.run();
