@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** A Spark master and two workers of one core each, started by a distribution's own scripts. */
 final class StandaloneCluster implements AutoCloseable {
+  static final String PYSPARK = "pyspark=4.1.2";
+
   /** The Hadoop that this distribution bundles. */
   static final String HADOOP = "3.4.2";
 
@@ -29,7 +31,7 @@ final class StandaloneCluster implements AutoCloseable {
 
   /** Every process has these jars on its class path, as if they had been installed with Spark. */
   StandaloneCluster(List<String> libraries) throws IOException {
-    try (Stream<Path> files = Files.walk(Downloads.condaForge("pyspark=4.1.2"), 4)) {
+    try (Stream<Path> files = Files.walk(Downloads.condaForge(PYSPARK), 4)) {
       home = files.filter(file -> file.endsWith("site-packages/pyspark")).findAny().orElseThrow();
     }
     environment =

@@ -13,9 +13,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds docs/jobs.md to what the commands do. */
+/** Holds the manual to what the commands do. */
 final class ManualTest {
-  private static final Path PAGE = Path.of(System.getProperty("colonnade.root"), "docs/jobs.md");
+  private static final Path ROOT = Path.of(System.getProperty("colonnade.root"));
+  private static final Path PAGE = ROOT.resolve("docs/jobs.md");
 
   @TempDir Path folder;
 
@@ -23,8 +24,7 @@ final class ManualTest {
   void theExamplesPrintWhatThePageShows() throws IOException {
     String page =
         Files.readString(PAGE).replaceAll(" (data/|readings\\.csv)", " " + folder + "/$1");
-    Files.writeString(
-        folder.resolve("readings.csv"), find("(?s)```csv\n(.*?)```", page).get(0).group(1));
+    saveReadings();
     for (MatchResult example : find("(?ms)^\\$ bin/colonnade (.*?)\n(.*?)(?=^\\$ |^```)", page)) {
       List<String> words =
           find("\"(.*?)\"|\\S+", example.group(1)).stream()
@@ -32,6 +32,30 @@ final class ManualTest {
               .toList();
       assertThat(Run.ok(words)).as(example.group(1)).isEqualTo(example.group(2));
     }
+  }
+
+  @Test
+  void theCommandsOfTheReadmeAndTheStoresPageRun() throws IOException {
+    saveReadings();
+    Run.ok("ingest", "--store", folder.resolve("source"), folder.resolve("readings.csv"));
+    Run.ok("sstables", "--store", folder.resolve("source"), "--out", folder.resolve("backups"));
+    String pages =
+        Files.readString(ROOT.resolve("README.md"))
+            + Files.readString(ROOT.resolve("docs/store.md"));
+
+    List<String> printed =
+        find("(?m)^bin/colonnade (?!demo)(.*)", pages).stream()
+            .map(
+                line ->
+                    line.group(1)
+                        .replaceAll(" /?(data/|backups/|readings|load)", " " + folder + "/$1"))
+            .map(line -> Run.ok(List.of(line.split(" ", -1))))
+            .toList();
+
+    assertThat(printed)
+        .zipSatisfy(
+            List.of("stored 4 in", "Wrote 2 rows", "Exported 4 rows", "Wrote 4 rows"),
+            (text, expected) -> assertThat(text).contains(expected));
   }
 
   @Test
@@ -45,6 +69,11 @@ final class ManualTest {
             .toList();
     assertThat(find("--[a-z-]+", Files.readString(PAGE)).stream().map(MatchResult::group))
         .containsAll(options);
+  }
+
+  private void saveReadings() throws IOException {
+    String csv = find("(?s)```csv\n(.*?)```", Files.readString(PAGE)).get(0).group(1);
+    Files.writeString(folder.resolve("readings.csv"), csv);
   }
 
   private static List<MatchResult> find(String regex, String text) {
