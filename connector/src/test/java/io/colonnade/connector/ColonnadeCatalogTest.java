@@ -1,4 +1,5 @@
 package io.colonnade.connector;
+import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -147,6 +148,7 @@ class ColonnadeCatalogTest {
         .hasMessageContaining("no parquet tables");
   }
 
+  @Tag("spark4")
   @Test
   void aCollationIsRefusedRatherThanLost() {
     assumeFalse(spark.version().startsWith("3."), "Spark 3 has no collations");
