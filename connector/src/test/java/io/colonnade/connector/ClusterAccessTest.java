@@ -39,16 +39,16 @@ class ClusterAccessTest {
   static void start() {
     locked = CassandraNode.builder().login().yaml("authorizer", "CassandraAuthorizer").start();
     for (CassandraNode node : new CassandraNode[] {locked, CassandraNode.shared()}) {
-      node.createKeyspace("clinic");
-      node.execute("CREATE TABLE clinic.pets (k int PRIMARY KEY, name text)");
-      node.execute("CREATE INDEX ON clinic.pets (name)");
+      node.createKeyspace("surgery");
+      node.execute("CREATE TABLE surgery.pets (k int PRIMARY KEY, name text)");
+      node.execute("CREATE INDEX ON surgery.pets (name)");
     }
-    locked.execute("CREATE TABLE clinic.bills (k int PRIMARY KEY)");
+    locked.execute("CREATE TABLE surgery.bills (k int PRIMARY KEY)");
     locked.execute("CREATE ROLE vet WITH LOGIN = true AND PASSWORD = 'vet" + SECRET + "'");
-    locked.execute("GRANT SELECT ON clinic.pets TO vet");
-    locked.execute("GRANT MODIFY ON clinic.pets TO vet");
-    locked.execute("INSERT INTO clinic.pets (k, name) VALUES (1, 'Rex')");
-    CassandraNode.shared().execute("INSERT INTO clinic.pets (k, name) VALUES (1, 'Tom')");
+    locked.execute("GRANT SELECT ON surgery.pets TO vet");
+    locked.execute("GRANT MODIFY ON surgery.pets TO vet");
+    locked.execute("INSERT INTO surgery.pets (k, name) VALUES (1, 'Rex')");
+    CassandraNode.shared().execute("INSERT INTO surgery.pets (k, name) VALUES (1, 'Tom')");
     login = new HashMap<>(locked.settings());
     login.put("spark.cassandra.auth.username", "vet");
     login.put(PASSWORD, "vet" + SECRET);
@@ -71,7 +71,7 @@ class ClusterAccessTest {
 
   @Test
   void oneQueryReadsTwoClusters() {
-    String join = "SELECT * FROM open.clinic.pets JOIN locked.clinic.pets USING (k)";
+    String join = "SELECT * FROM open.surgery.pets JOIN locked.surgery.pets USING (k)";
 
     assertThat(Rows.of(spark.sql(join))).containsExactly("1|Tom|Rex");
     assertThat(Rows.of(pets().load().union(pets().option("cluster", "second").load())))
@@ -80,9 +80,9 @@ class ClusterAccessTest {
 
   @Test
   void aRoleNeedsNoGrantOnSystemTables() {
-    assertThat(Rows.of(spark.sql("SELECT k FROM locked.clinic.pets WHERE name = 'Rex'")))
+    assertThat(Rows.of(spark.sql("SELECT k FROM locked.surgery.pets WHERE name = 'Rex'")))
         .containsExactly("1");
-    refused(() -> spark.table("locked.clinic.bills").count(), "clinic.bills", "SELECT permission");
+    refused(() -> spark.table("locked.surgery.bills").count(), "surgery.bills", "SELECT permission");
   }
 
   @Test
@@ -90,8 +90,8 @@ class ClusterAccessTest {
     refused(() -> pets().options(login).option(PASSWORD, "bad" + SECRET).load(), "login of vet");
     refused(() -> pets().options(locked.settings()).load(), "needs a login");
     refused(() -> pets().option("keyspace", "clinik").load().count(), "no keyspace clinik");
-    refused(() -> pets().option("table", "pest").load().count(), "no table clinic.pest");
-    refused(() -> spark.sql("SELECT * FROM open.clinic.pest"), "`clinic`.`pest` cannot be found");
+    refused(() -> pets().option("table", "pest").load().count(), "no table surgery.pest");
+    refused(() -> spark.sql("SELECT * FROM open.surgery.pest"), "`surgery`.`pest` cannot be found");
     refused(() -> pets().option(PASSWORD + "s", "bad" + SECRET).load(), PASSWORD + "?");
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String host = "127.0.0.1:" + silent.getLocalPort();
@@ -112,7 +112,7 @@ class ClusterAccessTest {
                     .option("spark.cassandra.output.batch.grouping.key", "none")
                     .load()
                     .write()
-                    .insertInto("locked.clinic.pets"));
+                    .insertInto("locked.surgery.pets"));
 
     assertThat(log)
         .contains("spark.cassandra.output.batch.grouping.key has no effect", "Running task")
@@ -120,7 +120,7 @@ class ClusterAccessTest {
   }
 
   private DataFrameReader pets() {
-    return spark.read().format("colonnade").option("keyspace", "clinic").option("table", "pets");
+    return spark.read().format("colonnade").option("keyspace", "surgery").option("table", "pets");
   }
 
   private static void refused(ThrowingCallable action, String... words) {

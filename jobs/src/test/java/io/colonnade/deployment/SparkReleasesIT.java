@@ -42,7 +42,9 @@ final class SparkReleasesIT {
   @Tag("slow")
   @Test
   void theNewestSparkPassesEveryTest() {
-    run(SparkRelease.V4_3, "io.colonnade.connector", "io.colonnade.jobs");
+    // Apart, as in the build: each module's tests share one node and its keyspaces.
+    run(SparkRelease.V4_3, "io.colonnade.connector");
+    run(SparkRelease.V4_3, "io.colonnade.jobs");
   }
 
   /** The connector's own jar comes first, so that only the commands come from the other. */
