@@ -82,7 +82,8 @@ class ClusterAccessTest {
   void aRoleNeedsNoGrantOnSystemTables() {
     assertThat(Rows.of(spark.sql("SELECT k FROM locked.surgery.pets WHERE name = 'Rex'")))
         .containsExactly("1");
-    refused(() -> spark.table("locked.surgery.bills").count(), "surgery.bills", "SELECT permission");
+    refused(
+        () -> spark.table("locked.surgery.bills").count(), "surgery.bills", "SELECT permission");
   }
 
   @Test

@@ -1,5 +1,4 @@
 package io.colonnade.connector;
-import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import java.util.Map;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,8 +212,7 @@ class ColonnadeCatalogTest {
     assertThat(spark.sql("SHOW TABLES").first().getString(1)).isEqualTo(name);
     // Spark 4.3 fails at such a first name by itself, while it finds that no catalog has it.
     String named = spark.version().startsWith("4.3.") ? table : quoted + "." + quoted;
-    assertThat(rows("SELECT k, name FROM " + named + ".cells"))
-        .containsExactly("1|v");
+    assertThat(rows("SELECT k, name FROM " + named + ".cells")).containsExactly("1|v");
     spark.sql("DROP NAMESPACE wc." + quoted + " CASCADE");
     assertThat(rows("SELECT * FROM wc.pets." + quoted)).containsExactly("1|{2}");
     assertThat(folder.toFile().list()).containsExactly("store");

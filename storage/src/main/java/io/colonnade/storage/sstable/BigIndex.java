@@ -25,6 +25,9 @@ final class BigIndex extends IndexCursor {
     super(sstable, Component.INDEX, counters);
     this.summary = summary;
     in = new FileInput(sstable.files(), Component.INDEX, counters);
+    if (in.length() <= SSTable.KEPT_INDEX_BYTES) {
+      in.share(sstable.wholeIndex());
+    }
   }
 
   /** Where in Index.db the current entry starts. */

@@ -23,6 +23,13 @@ final class ChunkTable {
     pages = new AtomicReferenceArray<>((int) (files.length(component) / PAGE_BYTES + 1));
   }
 
+  /** Takes an array of one page from an input that stands at its start, which saves a request. */
+  void takeIfShort(Input in) {
+    if (in.remaining() < PAGE_BYTES) {
+      pages.set(0, in.readBytes((int) in.remaining()));
+    }
+  }
+
   long get(long chunk) {
     int number = (int) (chunk * width / PAGE_BYTES);
     byte[] page = pages.get(number);

@@ -39,8 +39,10 @@ final class CompressedLayout extends ChunkLayout {
       dataLength = in.readLong();
       storedChunks = in.readInt();
       offsets = new ChunkTable(files, Component.COMPRESSION_INFO, in.position(), Long.BYTES);
+      long offsetBytes = in.remaining();
+      offsets.takeIfShort(in);
       if (dataLength <= 0
-          || in.remaining() != (long) storedChunks * Long.BYTES
+          || offsetBytes != (long) storedChunks * Long.BYTES
           || dataLength > (long) storedChunks * chunkLength
           || !restIsEmpty()) {
         throw in.damaged("its chunks do not add up to " + dataLength + " bytes");

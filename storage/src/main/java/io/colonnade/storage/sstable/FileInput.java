@@ -20,6 +20,13 @@ final class FileInput extends Input {
     this(files, component, new Counters());
   }
 
+  /** Reads from the whole component, which another reader has fetched and nobody changes. */
+  void share(byte[] whole) {
+    window = whole;
+    windowStart = 0;
+    windowLength = whole.length;
+  }
+
   /** Brings a range into the window ahead of random reads, unless it is too large for that. */
   void prefetch(long start, long end) {
     boolean held = start >= windowStart && end <= windowStart + windowLength;

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One SSTable's metadata, and the way to its data and index. Thread-safe; holds no open file. */
 public final class SSTable {
+  /** An Index.db up to this size is fetched once, not for each plan and task. */
+  static final int KEPT_INDEX_BYTES = 64 << 10;
+
   private static final SSTableCache CACHE = new SSTableCache();
   private static final long SMALL_INDEX_BYTES = 1 << 20;
   private static final int FEW_PARTITIONS = 512;
@@ -25,6 +28,7 @@ public final class SSTable {
   // A plan holds every file of its table, and these grow with the table's partitions.
   private SoftReference<@Nullable Summary> summary = new SoftReference<>(null);
   private SoftReference<@Nullable Samples> samples = new SoftReference<>(null);
+  private SoftReference<byte @Nullable []> wholeIndex = new SoftReference<>(null);
 
   private boolean endChecked;
 
@@ -143,6 +147,18 @@ public final class SSTable {
     return new ReadAhead(files, layout, counters);
   }
 
+  synchronized byte[] wholeIndex() {
+    byte[] held = wholeIndex.get();
+    if (held == null) {
+      try (FileInput in = new FileInput(files, Component.INDEX)) {
+        in.prefetch(0, in.length());
+        held = in.readBytes((int) in.length());
+      }
+      wholeIndex = new SoftReference<>(held);
+    }
+    return held;
+  }
+
   /** About what this object holds once everything lazy is loaded. */
   long maxMemory() {
     long perSample = 64;
@@ -152,6 +168,7 @@ public final class SSTable {
             + header().regulars().size();
     return 2048
         + 256 * columns
+        + Math.min(KEPT_INDEX_BYTES, files.length(Component.INDEX))
         + Math.max(files.length(Component.COMPRESSION_INFO), files.length(Component.CRC))
         + (partitionEstimate() / 128 + 1) * perSample
         + (hasSmallIndex() ? partitionEstimate() : TRIE_PROBES) * perSample / 2;
