@@ -6,7 +6,6 @@ import io.colonnade.storage.ring.Partitioner;
 import io.colonnade.storage.ring.TokenRange;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Counters;
-import java.lang.ref.SoftReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +24,9 @@ public final class SSTable {
   private final ChunkLayout layout;
   private @Nullable KeyRange keys;
 
-  // A plan holds every file of its table, and these grow with the table's partitions.
-  private SoftReference<@Nullable Summary> summary = new SoftReference<>(null);
-  private SoftReference<@Nullable Samples> samples = new SoftReference<>(null);
-  private SoftReference<byte @Nullable []> wholeIndex = new SoftReference<>(null);
-
+  private final Reloadable<Summary> summary = new Reloadable<>(() -> Summary.of(this));
+  private final Reloadable<Samples> samples = new Reloadable<>(this::takeSamples);
+  private final Reloadable<byte[]> wholeIndex = new Reloadable<>(this::readWholeIndex);
   private boolean endChecked;
 
   SSTable(Components files) {
@@ -110,13 +107,8 @@ public final class SSTable {
   }
 
   /** Samples with positions in the uncompressed data; of every partition, if that is cheap. */
-  public synchronized Samples samples() {
-    Samples held = samples.get();
-    if (held == null) {
-      held = takeSamples();
-      samples = new SoftReference<>(held);
-    }
-    return held;
+  public Samples samples() {
+    return samples.get();
   }
 
   public ChunkReader openData(Counters counters) {
@@ -129,7 +121,7 @@ public final class SSTable {
   public PartitionIndex openIndex(Counters counters) {
     return version().hasTrieIndexes()
         ? new TrieIndex(this, counters)
-        : new BigIndex(this, summary(), counters);
+        : new BigIndex(this, summary.get(), counters);
   }
 
   /** The error for data that makes no sense at an uncompressed position. */
@@ -147,16 +139,15 @@ public final class SSTable {
     return new ReadAhead(files, layout, counters);
   }
 
-  synchronized byte[] wholeIndex() {
-    byte[] held = wholeIndex.get();
-    if (held == null) {
-      try (FileInput in = new FileInput(files, Component.INDEX)) {
-        in.prefetch(0, in.length());
-        held = in.readBytes((int) in.length());
-      }
-      wholeIndex = new SoftReference<>(held);
-    }
-    return held;
+  byte[] wholeIndex() {
+    return wholeIndex.get();
+  }
+
+  /** Lets go of what grows with the partitions, since a plan holds every file of its table. */
+  void release() {
+    summary.release();
+    samples.release();
+    wholeIndex.release();
   }
 
   /** About what this object holds once everything lazy is loaded. */
@@ -177,18 +168,16 @@ public final class SSTable {
   private synchronized KeyRange keys() {
     if (keys == null) {
       KeyRange stored = metadata.keys();
-      keys = stored != null ? stored : summary().range();
+      keys = stored != null ? stored : summary.get().range();
     }
     return keys;
   }
 
-  private synchronized Summary summary() {
-    Summary held = summary.get();
-    if (held == null) {
-      held = Summary.of(this);
-      summary = new SoftReference<>(held);
+  private byte[] readWholeIndex() {
+    try (FileInput in = new FileInput(files, Component.INDEX)) {
+      in.prefetch(0, in.length());
+      return in.readBytes((int) in.length());
     }
-    return held;
   }
 
   /** Uncompressed data declares no length, so if cut between partitions it would look whole. */
@@ -222,7 +211,7 @@ public final class SSTable {
     }
     // Row indexes grow with their partitions, so a share of the index is about that of the data.
     double scale = (double) dataLength() / files.length(Component.INDEX);
-    Summary sampled = summary();
+    Summary sampled = summary.get();
     Samples scaled = new Samples();
     for (int i = 0; i < sampled.size(); i++) {
       scaled.add(sampled.token(i), (long) (sampled.position(i) * scale));

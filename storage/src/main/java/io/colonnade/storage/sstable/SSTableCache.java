@@ -31,7 +31,9 @@ final class SSTableCache {
       bytes += opened.maxMemory();
       for (Iterator<SSTable> oldest = tables.values().iterator();
           bytes > MAX_BYTES && tables.size() > 1; ) {
-        bytes -= oldest.next().maxMemory();
+        SSTable evicted = oldest.next();
+        bytes -= evicted.maxMemory();
+        evicted.release();
         oldest.remove();
       }
       return opened;
