@@ -48,7 +48,8 @@ final class DecodeSuite {
   }
 
   private static long read(Table table) {
-    ScanPlan<BatchReader> plan = table.plan(TextRows.request(table.schema(), null, Slice.ALL, 1));
+    ScanPlan<BatchReader> plan =
+        table.pin().plan(TextRows.request(table.schema(), null, Slice.ALL, 1));
     long rows = 0;
     for (Split split : plan.splits()) {
       try (BatchReader reader = plan.readers().open(split, new Counters())) {

@@ -15,6 +15,7 @@ import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.time.Duration;
@@ -42,7 +43,7 @@ public final class Maintenance {
   public static long copy(SparkSession spark, String from, String to) {
     Session session = Session.of(spark);
     TableAddress origin = address(session, from);
-    Table source = origin.require().pin();
+    TableSnapshot source = origin.require().pin();
     Place place = address(session, to).place();
     Table existing = place.load();
     if (existing != null) {
@@ -89,7 +90,7 @@ public final class Maintenance {
   public static long sstables(SparkSession spark, String table, String out, String format) {
     Session session = Session.of(spark);
     TableAddress origin = address(session, table);
-    Table source = origin.require().pin();
+    TableSnapshot source = origin.require().pin();
     ScanPlan<CellReader> cells = cells(spark, origin, source);
 
     Options files = Options.NONE.with(Option.PATH, out).with(Option.SSTABLES, format);
@@ -99,22 +100,21 @@ public final class Maintenance {
     return CellJob.run(spark, cells, write);
   }
 
-  private static ScanPlan<CellReader> cells(SparkSession spark, TableAddress origin, Table source) {
+  private static ScanPlan<CellReader> cells(
+      SparkSession spark, TableAddress origin, TableSnapshot source) {
     ReadOptions read = ReadOptions.of(origin.options(), Set.of(), origin.session().zone());
-    Instant now =
-        Objects.requireNonNullElseGet(
-            read.asOf(), () -> Objects.requireNonNullElseGet(source.frozenAt(), Instant::now));
+    Instant now = Objects.requireNonNullElse(read.asOf(), source.ttlInstant());
     Splitting splitting =
         new Splitting(parallelism(spark), read.splitSize(), read.splitCount(), 0, false, true);
     return source.planCells(new ScanRequest(List.of(), null, Slice.ALL, now, splitting));
   }
 
-  private static WriteRequest request(SparkSession spark, Table source) {
+  private static WriteRequest request(SparkSession spark, TableSnapshot source) {
     return new WriteRequest(
         source.schema().columns(), false, true, false, false, parallelism(spark), null);
   }
 
-  private static TableSchema like(Table source, Place place) {
+  private static TableSchema like(TableSnapshot source, Place place) {
     return TableDefinition.like(source.schema(), place.keyspace(), place.name(), Map.of());
   }
 

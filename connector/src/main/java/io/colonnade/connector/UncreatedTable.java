@@ -2,13 +2,9 @@ package io.colonnade.connector;
 
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.store.StoreTable;
-import io.colonnade.storage.table.BatchReader;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Deletion;
-import io.colonnade.storage.table.ScanPlan;
-import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 
@@ -22,7 +18,7 @@ record UncreatedTable(TableAddress address, TableSchema schema, boolean replace)
 
   /** Staging has no effect in a store, and fixes the version that the write may replace. */
   @Override
-  public Table pin() {
+  public Table pinForWrite() {
     return replace && !address.isOnCluster() && address.load() instanceof StoreTable existing
         ? existing.replacement(schema)
         : this;
@@ -34,17 +30,7 @@ record UncreatedTable(TableAddress address, TableSchema schema, boolean replace)
   }
 
   @Override
-  public SizeEstimate size() {
-    throw address.missing();
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
-    throw address.missing();
-  }
-
-  @Override
-  public ScanPlan<CellReader> planCells(ScanRequest request) {
+  public TableSnapshot pin() {
     throw address.missing();
   }
 

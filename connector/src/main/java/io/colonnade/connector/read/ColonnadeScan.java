@@ -17,7 +17,7 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan.Readers;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class ColonnadeScan
   }
 
   /** The table as this scan reads it. */
-  public Table table() {
+  public TableSnapshot table() {
     return source.table();
   }
 

@@ -7,7 +7,7 @@ import io.colonnade.storage.exec.QueryPlan;
 import io.colonnade.storage.exec.ValueSet;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.table.Field;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.apache.spark.sql.connector.expressions.filter.Predicate;
 final class FilteringGuard {
   private FilteringGuard() {}
 
-  static void check(Table table, Condition where, List<Predicate> untranslated) {
+  static void check(TableSnapshot table, Condition where, List<Predicate> untranslated) {
     AccessPath path = AccessPath.of(table.schema(), where);
     if (path.isEmpty()) {
       return;

@@ -4,6 +4,7 @@ import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.options.WriteOptions;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.Arrays;
@@ -161,8 +162,8 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
   }
 
   /** The query's scans were pinned before this write was, and must have missed nothing. */
-  private void requireCurrent(Table scanned) {
-    if (scanned.location().equals(table.location()) && scanned.isStale()) {
+  private void requireCurrent(TableSnapshot scanned) {
+    if (scanned.table().location().equals(table.location()) && scanned.isStale()) {
       throw new ColonnadeException(
           ("Cannot overwrite %s: a commit changed it while this job ran, and would be lost."
                   + " Nothing was written; run the job again")
@@ -170,8 +171,9 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
     }
   }
 
-  private void requireOther(Table scanned) {
-    if (scanned.liveId() != null && Objects.equals(scanned.liveId(), table.liveId())) {
+  private void requireOther(TableSnapshot scanned) {
+    if (scanned.table().liveId() != null
+        && Objects.equals(scanned.table().liveId(), table.liveId())) {
       throw new ColonnadeException(
           "Cannot append to %s: the query would read its own writes. Checkpoint it first"
               .formatted(table.location()));

@@ -43,6 +43,6 @@ public final class ColonnadeWriteBuilder
     // Spark asks for the writers only after the query's shuffles. An overwrite that took its
     // version then would discard, unnoticed, what was committed since its query read the table.
     return new ColonnadeWrite(
-        target.table().pin(), target.alwaysByName(), options, info, overwrite);
+        target.table().pinForWrite(), target.alwaysByName(), options, info, overwrite);
   }
 }

@@ -3,6 +3,7 @@ package io.colonnade.connector.write;
 import io.colonnade.connector.read.ColonnadeScan;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -27,9 +28,9 @@ final class QueryInputs {
   private QueryInputs() {}
 
   /** Our tables, as their scans have pinned them. Only for a query that has been planned. */
-  static List<Table> scanned() {
+  static List<TableSnapshot> scanned() {
     QueryExecution query = RunningCommand.execution();
-    List<Table> tables = new ArrayList<>();
+    List<TableSnapshot> tables = new ArrayList<>();
     for (LogicalPlan leaf :
         query == null ? List.<LogicalPlan>of() : leaves(query.optimizedPlan())) {
       if (leaf instanceof DataSourceV2ScanRelation relation

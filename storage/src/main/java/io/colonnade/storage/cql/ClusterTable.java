@@ -5,19 +5,11 @@ import io.colonnade.storage.ring.KeyCodec;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
-import io.colonnade.storage.table.BatchReader;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Deletion;
-import io.colonnade.storage.table.Field;
-import io.colonnade.storage.table.ScanPlan;
-import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
-import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 
 /** A table or a materialized view of a cluster. */
@@ -36,7 +28,6 @@ final class ClusterTable implements Table {
   private final SchemaTables.Definition definition;
   private final TableSchema schema;
   private final Stage stage;
-  private final TableState state;
 
   ClusterTable(Cluster cluster, SchemaTables.Definition definition, Stage stage) {
     this.cluster = cluster;
@@ -44,7 +35,6 @@ final class ClusterTable implements Table {
     this.stage = stage;
     connection = cluster.connection();
     schema = definition.schema();
-    state = new TableState(connection, definition);
   }
 
   @Override
@@ -58,8 +48,8 @@ final class ClusterTable implements Table {
   }
 
   @Override
-  public Table pin() {
-    return new ClusterTable(cluster, definition, stage);
+  public ClusterSnapshot pin() {
+    return new ClusterSnapshot(this, connection, definition);
   }
 
   @Override
@@ -68,62 +58,8 @@ final class ClusterTable implements Table {
   }
 
   @Override
-  public Set<String> indexedColumns() {
-    return state.indexedColumns();
-  }
-
-  @Override
   public boolean hidesThriftColumns() {
     return definition.thrift() == Thrift.HIDDEN_COLUMNS;
-  }
-
-  @Override
-  public SizeEstimate size() {
-    return state.size().reported();
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
-    ScanRequest.Match match =
-        request.matches().stream()
-            .filter(any -> request.keys() == null && Indexes.canFind(any))
-            .filter(any -> indexedColumns().contains(any.column().name()))
-            .findFirst()
-            .orElse(null);
-    ScanPlanner planner = new ScanPlanner(state, request);
-    List<Field> fields = List.copyOf(request.fields());
-    ClusterScan scan = planner.scan(fields, match);
-    ClusterSettings settings = connection.settings();
-    SchemaTables.Definition loaded = definition;
-    return planner.plan(
-        (split, counters) -> {
-          Fetcher fetcher = new Fetcher(connect(settings, loaded), scan, counters);
-          Pages pages = scan.open(fetcher, (ClusterSplit) split);
-          return new PageBatchReader(scan.selection(), fields, pages, counters);
-        });
-  }
-
-  @Override
-  public ScanPlan<CellReader> planCells(ScanRequest request) {
-    boolean assumesTtl =
-        !connection.canSetNow() && connection.settings().flag(ClusterSetting.ASSUME_DEFAULT_TTL);
-    return planCells(request, CellFields.of(connection, schema, false, assumesTtl));
-  }
-
-  @Override
-  public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
-    return planCells(request, CellFields.of(connection, schema, false, true));
-  }
-
-  ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
-    ScanPlanner planner = new ScanPlanner(state, request);
-    ClusterScan scan = planner.scan(fields.fields(), null);
-    ClusterSettings settings = connection.settings();
-    SchemaTables.Definition loaded = definition;
-    return planner.plan(
-        (split, counters) ->
-            new PageCellReader(
-                scan, fields, (ClusterSplit) split, connect(settings, loaded), counters));
   }
 
   @Override
@@ -195,13 +131,6 @@ final class ClusterTable implements Table {
   private boolean truncatesFirst(WriteRequest request) {
     return !request.mayReadTable()
         && (request.epoch() != null || connection.settings().flag(ClusterSetting.TRUNCATE_FIRST));
-  }
-
-  /** For a task, which may run long after its plan was made. */
-  private static Connection connect(ClusterSettings settings, SchemaTables.Definition loaded) {
-    Connection connection = new Connection(settings);
-    new SchemaTables(connection).requireUnchanged(loaded);
-    return connection;
   }
 
   private void requireWritable(String verb) {

@@ -101,6 +101,7 @@ final class StagedWrite implements TableWrite {
                 cluster,
                 cluster.definition(staging.keyspace(), staging.name()),
                 ClusterTable.Stage.NONE)
+            .pin()
             .planCells(
                 new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields);
     holdsOnlyCopy = true;

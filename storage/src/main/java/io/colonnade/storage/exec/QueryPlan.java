@@ -11,7 +11,7 @@ import io.colonnade.storage.table.ScanRequest.Match;
 import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +36,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
    * Plans a query. An aggregation that is to be complete must be checked with {@link #completes}.
    */
   public static QueryPlan of(
-      Table table, Query query, AccessPath exact, Instant now, Splitting wish) {
+      TableSnapshot table, Query query, AccessPath exact, Instant now, Splitting wish) {
     AccessPath path = exact.withFewSeeks();
     Aggregation aggregation = query.aggregation();
     Limit limit = query.limit();
@@ -85,7 +85,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
   }
 
   /** Whether the table's layout lets these groups be completed, given suitable splits. */
-  public static boolean mayComplete(Table table, Aggregation aggregation, AccessPath path) {
+  public static boolean mayComplete(TableSnapshot table, Aggregation aggregation, AccessPath path) {
     return aggregation.groups().isEmpty()
         || RowLayout.keepsTogether(table.schema(), aggregation.groups(), path.isSingleKey());
   }
@@ -105,7 +105,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
   }
 
   /** The value that an index of the table can look up for this conjunct, if there is one. */
-  public static @Nullable Match match(Table table, Condition conjunct) {
+  public static @Nullable Match match(TableSnapshot table, Condition conjunct) {
     if (conjunct instanceof Condition.In in
         && in.field() instanceof Field.Value value
         && !value.shape().asText()
@@ -120,7 +120,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
     return null;
   }
 
-  private static List<Match> matches(Table table, Condition residual) {
+  private static List<Match> matches(TableSnapshot table, Condition residual) {
     List<Match> matches = new ArrayList<>();
     for (Condition conjunct : residual.conjuncts()) {
       Match match = match(table, conjunct);

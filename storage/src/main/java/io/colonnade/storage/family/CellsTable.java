@@ -10,6 +10,7 @@ import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.ArrayList;
@@ -22,15 +23,11 @@ public final class CellsTable extends TableView {
   }
 
   @Override
-  public Table pin() {
-    return new CellsTable(stored.pin());
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
+  ScanPlan<BatchReader> plan(TableSnapshot pinned, ScanRequest request) {
     TableSchema table = stored.schema();
     Column value = schema().columns().get(schema().columns().size() - 3);
     return planFromCells(
+        pinned,
         request,
         request.slices(),
         false,

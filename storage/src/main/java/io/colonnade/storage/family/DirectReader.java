@@ -6,7 +6,7 @@ import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.vector.Batch;
 import io.colonnade.storage.vector.Vector;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class DirectReader implements BatchReader {
   }
 
   static ScanPlan<BatchReader> plan(
-      Table stored, FamilyLayout layout, Column value, ScanRequest request) {
+      TableSnapshot stored, FamilyLayout layout, Column value, ScanRequest request) {
     List<Field> fields = List.copyOf(request.fields());
     List<Field> read = new ArrayList<>();
     int[] places = fields.stream().mapToInt(f -> place(read, source(layout, value, f))).toArray();

@@ -14,6 +14,7 @@ import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.nio.charset.StandardCharsets;
@@ -31,8 +32,8 @@ final class FlatTable extends TableView {
   }
 
   @Override
-  public Table pin() {
-    return new FlatTable(stored.pin(), layout);
+  public Table pinForWrite() {
+    return new FlatTable(stored.pinForWrite(), layout);
   }
 
   @Override
@@ -46,7 +47,7 @@ final class FlatTable extends TableView {
   }
 
   @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
+  ScanPlan<BatchReader> plan(TableSnapshot pinned, ScanRequest request) {
     Column value = layout.soleValue();
     boolean timestampAsText =
         request.fields().stream()
@@ -55,12 +56,16 @@ final class FlatTable extends TableView {
         && layout.form() == Form.CLUSTERING
         && !layout.hasCounters()
         && !timestampAsText) {
-      return DirectReader.plan(stored, layout, value, request);
+      return DirectReader.plan(pinned, layout, value, request);
     }
     FamilyLayout family = layout;
     List<Slice> slices = List.copyOf(request.slices());
     return planFromCells(
-        request, covering(slices), false, (rows, now) -> new FlatRows(family, slices, rows, now));
+        pinned,
+        request,
+        covering(slices),
+        false,
+        (rows, now) -> new FlatRows(family, slices, rows, now));
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.ArrayList;
@@ -29,12 +30,12 @@ final class NestedTable extends TableView {
   }
 
   @Override
-  public Table pin() {
-    return new NestedTable(stored.pin(), layout);
+  public Table pinForWrite() {
+    return new NestedTable(stored.pinForWrite(), layout);
   }
 
   @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
+  ScanPlan<BatchReader> plan(TableSnapshot pinned, ScanRequest request) {
     for (Field field : request.fields()) {
       if (field instanceof Field.WriteTime || field instanceof Field.Ttl) {
         throw new ColonnadeException(
@@ -45,7 +46,11 @@ final class NestedTable extends TableView {
     FamilyLayout family = layout;
     Column columns = map;
     return planFromCells(
-        request, Slice.ALL, true, (rows, now) -> new NestedRows(family, columns, rows, now));
+        pinned,
+        request,
+        Slice.ALL,
+        true,
+        (rows, now) -> new NestedRows(family, columns, rows, now));
   }
 
   @Override

@@ -12,8 +12,8 @@ import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.io.Serializable;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -52,30 +52,17 @@ abstract class TableView implements Table {
   }
 
   @Override
-  public final boolean isStale() {
-    return stored.isStale();
-  }
-
-  @Override
   public final @Nullable UUID liveId() {
     return stored.liveId();
   }
 
   @Override
-  public final @Nullable Instant frozenAt() {
-    return stored.frozenAt();
+  public final TableSnapshot pin() {
+    return new ViewSnapshot(this, stored.pin());
   }
 
-  @Override
-  public SizeEstimate size() {
-    return resize(stored.size());
-  }
-
-  /** Raw cells are those of the stored table, under its own schema. */
-  @Override
-  public final ScanPlan<CellReader> planCells(ScanRequest request) {
-    throw new UnsupportedOperationException("Raw cells are read from the stored table");
-  }
+  /** Plans the view's rows from a snapshot of the stored table. */
+  abstract ScanPlan<BatchReader> plan(TableSnapshot pinned, ScanRequest request);
 
   @Override
   public void truncate() {
@@ -89,7 +76,11 @@ abstract class TableView implements Table {
 
   /** Plans the view's rows from the cells in some slices of the stored table. */
   final ScanPlan<BatchReader> planFromCells(
-      ScanRequest request, List<Slice> slices, boolean wholePartitions, Translation translation) {
+      TableSnapshot pinned,
+      ScanRequest request,
+      List<Slice> slices,
+      boolean wholePartitions,
+      Translation translation) {
     Splitting wish = request.splitting();
     // Each split of a shared partition would repeat its static cells.
     Splitting splitting =
@@ -97,11 +88,11 @@ abstract class TableView implements Table {
     List<Field> fields = List.copyOf(request.fields());
     if (fields.contains(new Field.Token())) {
       // A back end whose tokens are not Murmur3's refuses this.
-      stored.plan(
+      pinned.plan(
           new ScanRequest(List.of(new Field.Token()), List.of(), slices, request.now(), splitting));
     }
     ScanPlan<CellReader> cells =
-        stored.planLiveCells(
+        pinned.planLiveCells(
             new ScanRequest(List.of(), request.keys(), slices, request.now(), splitting));
     ScanPlan.Readers<CellReader> readers = cells.readers();
     TableSchema shown = schema;

@@ -31,6 +31,10 @@ public final class FileScan {
     this.components = List.copyOf(files);
   }
 
+  TableSchema schema() {
+    return schema;
+  }
+
   /** Upper bounds: what overlapping files share is counted in each. */
   public SizeEstimate size() {
     return SplitPlanner.sizeOf(files(), schema);

@@ -2,29 +2,24 @@ package io.colonnade.storage.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.scan.FileScan;
+import io.colonnade.storage.scan.FileSnapshot;
 import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.table.BatchReader;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Deletion;
-import io.colonnade.storage.table.ScanPlan;
-import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** A server's files as a read-only table. */
 final class SnapshotTable implements Table {
   private final TableSchema schema;
   private final TableFolders folders;
-  private final boolean pinned;
 
-  SnapshotTable(TableSchema schema, TableFolders folders, boolean pinned) {
+  SnapshotTable(TableSchema schema, TableFolders folders) {
     this.schema = schema;
     this.folders = folders;
-    this.pinned = pinned;
   }
 
   static ColonnadeException readOnly(String location) {
@@ -44,28 +39,10 @@ final class SnapshotTable implements Table {
   }
 
   @Override
-  public Table pin() {
-    return pinned ? this : new SnapshotTable(schema, folders.relist(), true);
-  }
-
-  @Override
-  public @Nullable Instant frozenAt() {
-    return folders.createdAt();
-  }
-
-  @Override
-  public SizeEstimate size() {
-    return scan().size();
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
-    return scan().plan(request);
-  }
-
-  @Override
-  public ScanPlan<CellReader> planCells(ScanRequest request) {
-    return scan().planCells(request);
+  public TableSnapshot pin() {
+    TableFolders listed = folders.relist();
+    Instant ttlInstant = Objects.requireNonNullElseGet(listed.createdAt(), TableSnapshot::now);
+    return new FileSnapshot(this, new FileScan(schema, listed.sstables()), ttlInstant, () -> false);
   }
 
   @Override
@@ -81,9 +58,5 @@ final class SnapshotTable implements Table {
   @Override
   public void truncate() {
     throw readOnly(location());
-  }
-
-  private FileScan scan() {
-    return new FileScan(schema, folders.sstables());
   }
 }

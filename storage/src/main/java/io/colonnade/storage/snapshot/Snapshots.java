@@ -35,6 +35,6 @@ public final class Snapshots {
 
   /** Unless the table is {@code alone}, CQL that names only other tables does not apply to it. */
   static Table table(FileTree tree, TableFolders folders, @Nullable String cql, boolean alone) {
-    return new SnapshotTable(new SchemaSources(tree, folders).resolve(cql, alone), folders, false);
+    return new SnapshotTable(new SchemaSources(tree, folders).resolve(cql, alone), folders);
   }
 }

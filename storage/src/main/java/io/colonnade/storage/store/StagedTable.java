@@ -1,15 +1,11 @@
 package io.colonnade.storage.store;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.scan.FileScan;
+import io.colonnade.storage.scan.FileSnapshot;
 import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.table.BatchReader;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Deletion;
-import io.colonnade.storage.table.ScanPlan;
-import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.List;
@@ -56,18 +52,9 @@ final class StagedTable implements Table {
   }
 
   @Override
-  public SizeEstimate size() {
-    return noFiles().size();
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
-    return noFiles().plan(request);
-  }
-
-  @Override
-  public ScanPlan<CellReader> planCells(ScanRequest request) {
-    return noFiles().planCells(request);
+  public TableSnapshot pin() {
+    return new FileSnapshot(
+        this, StoredFile.scan(schema, log.data(), List.of()), TableSnapshot.now(), () -> false);
   }
 
   @Override
@@ -83,10 +70,6 @@ final class StagedTable implements Table {
   @Override
   public void truncate() {
     // There are no rows yet.
-  }
-
-  private FileScan noFiles() {
-    return StoredFile.scan(schema, log.data(), List.of());
   }
 
   private ColonnadeException alreadyExists() {

@@ -1,19 +1,14 @@
 package io.colonnade.storage.store;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.scan.FileScan;
+import io.colonnade.storage.scan.FileSnapshot;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Backend;
-import io.colonnade.storage.table.BatchReader;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Deletion;
-import io.colonnade.storage.table.Field;
-import io.colonnade.storage.table.ScanPlan;
-import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.time.Duration;
@@ -37,7 +32,6 @@ public final class StoreTable implements Table {
   private final Manifest manifest;
   private final TableSchema schema;
   private final View view;
-  private @Nullable FileScan scan;
 
   private StoreTable(ManifestLog log, Manifest manifest, TableSchema names, View view) {
     this.log = log;
@@ -95,19 +89,25 @@ public final class StoreTable implements Table {
 
   /** The number of the commit that reads see. The first is 1. */
   long version() {
-    return pin().manifest.version();
+    return pinForWrite().manifest.version();
   }
 
   @Override
-  public StoreTable pin() {
+  public TableSnapshot pin() {
+    StoreTable current = pinForWrite();
+    long version = current.manifest.version();
+    return new FileSnapshot(
+        this,
+        StoredFile.scan(current.schema, log.data(), current.manifest.files()),
+        TableSnapshot.now(),
+        () -> view != View.HISTORICAL && log.requireLatest().marks().lastChange() > version);
+  }
+
+  @Override
+  public StoreTable pinForWrite() {
     return view == View.LATEST
         ? new StoreTable(log, log.requireLatest(), schema, View.PINNED)
         : this;
-  }
-
-  @Override
-  public boolean isStale() {
-    return view == View.PINNED && log.requireLatest().marks().lastChange() > manifest.version();
   }
 
   /** As {@link Backend#stageTable}, for a table that takes this one's place. */
@@ -154,53 +154,32 @@ public final class StoreTable implements Table {
   }
 
   @Override
-  public SizeEstimate size() {
-    return pin().scan().size();
-  }
-
-  @Override
-  public ScanPlan<BatchReader> plan(ScanRequest request) {
-    StoreTable pinned = pin();
-    pinned.requireColumns(
-        request.fields().stream()
-            .filter(Field.Value.class::isInstance)
-            .map(field -> ((Field.Value) field).column())
-            .toList());
-    return pinned.scan().plan(request);
-  }
-
-  @Override
-  public ScanPlan<CellReader> planCells(ScanRequest request) {
-    return pin().scan().planCells(request);
-  }
-
-  @Override
   public TableWrite write(WriteRequest request) {
-    StoreTable pinned = pinForWriting();
+    StoreTable pinned = writable();
     pinned.requireColumns(request.columns());
     return new StoreWrite(log, pinned.manifest, request, null);
   }
 
   @Override
   public void delete(Deletion deletion) {
-    Tombstones.commit(log, pinForWriting().manifest, deletion);
+    Tombstones.commit(log, writable().manifest, deletion);
   }
 
   @Override
   public void truncate() {
-    log.commit(pinForWriting().manifest, "truncate", Manifest::emptied);
+    log.commit(writable().manifest, "truncate", Manifest::emptied);
     Upkeep.cleanUpIfDue(log);
   }
 
   /** Adds and drops columns in one commit. This object keeps the columns that it had. */
   void alter(List<Column> add, List<Column> drop) {
     Alteration alteration = new Alteration(add, drop);
-    log.commit(pinForWriting().manifest, "alter", next -> alteration.applyTo(next, log.data()));
+    log.commit(writable().manifest, "alter", next -> alteration.applyTo(next, log.data()));
   }
 
   /** Plans a merge of all files, for so many tasks at once. */
   public Compaction compaction(int parallelism) {
-    Manifest base = pinForWriting().manifest;
+    Manifest base = writable().manifest;
     boolean gains = base.files().size() > 1 || !base.schema().dropped().isEmpty();
     List<StoredFile> inputs = gains ? base.files() : List.of();
     return Compaction.of(log, base, inputs, Splitting.bySize(parallelism));
@@ -219,20 +198,13 @@ public final class StoreTable implements Table {
     CleanUp.run(log, retention);
   }
 
-  private synchronized FileScan scan() {
-    if (scan == null) {
-      scan = StoredFile.scan(schema, log.data(), manifest.files());
-    }
-    return scan;
-  }
-
   /** Rows and keys are encoded for the columns that the caller was shown. */
-  private StoreTable pinForWriting() {
+  private StoreTable writable() {
     if (view == View.HISTORICAL) {
       throw new ColonnadeException(
           "Version %d of %s can only be read".formatted(manifest.version(), log.table()));
     }
-    return pin();
+    return pinForWrite();
   }
 
   private void requireColumns(List<Column> columns) {

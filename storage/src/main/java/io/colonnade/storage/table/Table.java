@@ -1,8 +1,6 @@
 package io.colonnade.storage.table;
 
 import io.colonnade.storage.schema.TableSchema;
-import java.time.Instant;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -13,17 +11,12 @@ public interface Table {
   /** Where the data is, for messages and plans. Never holds a secret. */
   String location();
 
-  /**
-   * The table as it is now. On files, all plans made from the result read the same files, whatever
-   * is committed later. A query calls this once.
-   */
-  default Table pin() {
-    return this;
-  }
+  /** The table as it is now, for planning. A query calls this once. */
+  TableSnapshot pin();
 
-  /** Whether this table was pinned as the latest, and a commit has changed its rows since. */
-  default boolean isStale() {
-    return false;
+  /** This table, such that an overwrite of it fails if another commit comes after this call. */
+  default Table pinForWrite() {
+    return this;
   }
 
   /**
@@ -34,16 +27,6 @@ public interface Table {
     return null;
   }
 
-  /** The instant at which the data was frozen, if it was: the default for judging TTLs. */
-  default @Nullable Instant frozenAt() {
-    return null;
-  }
-
-  /** Columns on which the server can answer {@link ScanRequest#matches} from an index. */
-  default Set<String> indexedColumns() {
-    return Set.of();
-  }
-
   /** The column that shows each row's write time, if the table's rows are single cells. */
   default @Nullable String timestampColumn() {
     return null;
@@ -52,22 +35,6 @@ public interface Table {
   /** Whether Thrift may have written columns that this back end cannot read. */
   default boolean hidesThriftColumns() {
     return false;
-  }
-
-  /** The size of the whole table, from metadata alone. */
-  SizeEstimate size();
-
-  ScanPlan<BatchReader> plan(ScanRequest request);
-
-  /**
-   * Plans a read of raw cells: merged, with what a deletion hides left out, but with tombstones and
-   * expired cells kept. It reads every column and ignores the request's fields.
-   */
-  ScanPlan<CellReader> planCells(ScanRequest request);
-
-  /** As {@link #planCells}, for a reader that needs neither row markers nor deletions. */
-  default ScanPlan<CellReader> planLiveCells(ScanRequest request) {
-    return planCells(request);
   }
 
   TableWrite write(WriteRequest request);

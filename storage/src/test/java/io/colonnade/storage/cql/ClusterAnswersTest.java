@@ -103,7 +103,7 @@ class ClusterAnswersTest {
         });
     Table table = proxied("rows", ClusterSetting.PAGE_ROWS, 400);
 
-    assertThat(read(table.plan(Fixture.everything(table, Splitting.into(1))), new Counters()))
+    assertThat(read(table.pin().plan(Fixture.everything(table, Splitting.into(1))), new Counters()))
         .isEqualTo(db.select("SELECT * FROM $.rows"));
     assertThat(asked.get(2).pagingState).isNotNull().isEqualTo(asked.get(1).pagingState);
     assertThat(asked.get(2).pageSize).isLessThan(asked.get(1).pageSize);
@@ -286,7 +286,8 @@ class ClusterAnswersTest {
       ScanRequest request =
           new ScanRequest(
               List.of(), null, Slice.ALL, Instant.now().plusSeconds(seconds), Splitting.into(1));
-      assertThatThrownBy(() -> table.plan(request)).hasMessageContaining("only at the present");
+      assertThatThrownBy(() -> table.pin().plan(request))
+          .hasMessageContaining("only at the present");
     }
   }
 

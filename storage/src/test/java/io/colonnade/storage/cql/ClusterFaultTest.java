@@ -53,7 +53,7 @@ class ClusterFaultTest {
             put(writer, i % 3, i, "x".repeat(100));
           }
         });
-    ScanPlan<BatchReader> plan = table.plan(Fixture.everything(table, Splitting.into(1)));
+    ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(1)));
     Counters counters = new Counters();
     List<String> rows = new ArrayList<>();
     int before = proxy.faults();

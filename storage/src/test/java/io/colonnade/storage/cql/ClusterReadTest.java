@@ -70,7 +70,7 @@ class ClusterReadTest {
   @ValueSource(ints = {1, 2, 7, 2000})
   void splitsGiveEachRowOnce(int count) {
     Table table = db.table("many");
-    ScanPlan<BatchReader> plan = table.plan(everything(table, Splitting.into(count)));
+    ScanPlan<BatchReader> plan = table.pin().plan(everything(table, Splitting.into(count)));
 
     assertThat(plan.splits()).hasSize(count);
     assertThat(plan.splits().get(0).hosts()).containsExactly(db.node().host());
@@ -83,13 +83,15 @@ class ClusterReadTest {
     List<Values> keys = IntStream.range(-150, 150).mapToObj(k -> values(k, "é")).toList();
     for (boolean lookup : List.of(false, true)) {
       ScanPlan<BatchReader> plan =
-          table.plan(
-              new ScanRequest(
-                  List.of(new Field.Token()),
-                  lookup ? keys : null,
-                  Slice.ALL,
-                  Instant.now(),
-                  new Splitting(2, 1 << 20, 0, 5, false, true)));
+          table
+              .pin()
+              .plan(
+                  new ScanRequest(
+                      List.of(new Field.Token()),
+                      lookup ? keys : null,
+                      Slice.ALL,
+                      Instant.now(),
+                      new Splitting(2, 1 << 20, 0, 5, false, true)));
       List<String> tokens = new ArrayList<>();
       for (Split split : plan.splits()) {
         read(
@@ -113,8 +115,11 @@ class ClusterReadTest {
         new ArrayList<>(IntStream.range(0, 1000).mapToObj(k -> values(k, "é")).toList());
     keys.add(values(1, "x".repeat(70_000)));
     ScanPlan<BatchReader> plan =
-        table.plan(
-            new ScanRequest(asText(table), keys, Slice.ALL, Instant.now(), Splitting.bySize(4)));
+        table
+            .pin()
+            .plan(
+                new ScanRequest(
+                    asText(table), keys, Slice.ALL, Instant.now(), Splitting.bySize(4)));
 
     assertThat(plan.splits()).hasSizeGreaterThanOrEqualTo(4);
     assertThat(read(plan, new Counters()))
@@ -161,7 +166,7 @@ class ClusterReadTest {
               ScanRequest.UNLIMITED,
               List.of());
 
-      List<String> rows = read(table.plan(request), new Counters());
+      List<String> rows = read(table.pin().plan(request), new Counters());
 
       assertThat(expected).as("%s", request).containsSubsequence(rows.isEmpty() ? expected : rows);
       assertThat(rows)
@@ -185,7 +190,7 @@ class ClusterReadTest {
             ScanRequest.UNLIMITED,
             List.of());
 
-    List<String> rows = read(table.plan(request), new Counters());
+    List<String> rows = read(table.pin().plan(request), new Counters());
 
     assertThat(rows.stream().filter(row -> row.startsWith(FULL + "|")))
         .hasSizeLessThan(SIDE * SIDE * SIDE / 2)
@@ -196,16 +201,18 @@ class ClusterReadTest {
   void aLimitFetchesOnlyItsRowsButTheReaderCanGoOn() {
     Table table = db.table("many");
     ScanPlan<BatchReader> plan =
-        table.plan(
-            new ScanRequest(
-                asText(table),
-                null,
-                Slice.ALL,
-                Instant.now(),
-                Splitting.into(1),
-                Ends.ALL_ROWS,
-                10,
-                List.of()));
+        table
+            .pin()
+            .plan(
+                new ScanRequest(
+                    asText(table),
+                    null,
+                    Slice.ALL,
+                    Instant.now(),
+                    Splitting.into(1),
+                    Ends.ALL_ROWS,
+                    10,
+                    List.of()));
     Counters counters = new Counters();
     try (BatchReader reader = plan.readers().open(plan.splits().get(0), counters)) {
       assertThat(reader.next().rows()).isEqualTo(10);
@@ -224,7 +231,7 @@ class ClusterReadTest {
     for (List<Field> fields :
         List.of(List.<Field>of(), List.<Field>of(new Field.Value(table.schema().column("s"))))) {
       ScanRequest request = new ScanRequest(fields, null, slice, Instant.now(), Splitting.into(2));
-      assertThat(read(table.plan(request), new Counters())).hasSize(count);
+      assertThat(read(table.pin().plan(request), new Counters())).hasSize(count);
     }
   }
 
@@ -250,7 +257,7 @@ class ClusterReadTest {
     Table table = db.table("pets", ClusterSetting.PAGE_ROWS, 3);
     List<Slice> slice = List.of(new Slice(new Position(values(5), true), Position.LAST));
 
-    assertThat(table.indexedColumns()).containsExactlyInAnyOrder("breed", "age");
+    assertThat(table.pin().indexedColumns()).containsExactlyInAnyOrder("breed", "age");
     for (Object value : List.of("b1", 2)) {
       Column column = table.schema().column(value instanceof String ? "breed" : "age");
       List<ScanRequest.Match> matches =
@@ -266,7 +273,7 @@ class ClusterReadTest {
               ScanRequest.UNLIMITED,
               matches);
       int at = table.schema().columns().indexOf(column);
-      assertThat(read(table.plan(request), new Counters()))
+      assertThat(read(table.pin().plan(request), new Counters()))
           .isNotEmpty()
           .isEqualTo(
               db.select("SELECT * FROM $.pets WHERE c > 5 ALLOW FILTERING").stream()
@@ -289,7 +296,7 @@ class ClusterReadTest {
       ScanRequest request =
           new ScanRequest(
               fields, null, Slice.ALL, Instant.now().plusSeconds(seconds), Splitting.into(1));
-      assertThat(read(table.plan(request), new Counters()))
+      assertThat(read(table.pin().plan(request), new Counters()))
           .isEqualTo(seconds < 1000 ? List.of("-5") : List.of());
     }
   }
@@ -304,7 +311,7 @@ class ClusterReadTest {
     ScanRequest request =
         new ScanRequest(fields, null, Slice.ALL, Instant.now(), Splitting.into(1));
 
-    assertThatThrownBy(() -> read(table.plan(request), new Counters()))
+    assertThatThrownBy(() -> read(table.pin().plan(request), new Counters()))
         .hasMessageContainingAll("a \"b\"", "k = 42", "asString");
   }
 

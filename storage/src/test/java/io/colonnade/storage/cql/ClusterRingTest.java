@@ -48,7 +48,8 @@ class ClusterRingTest {
           new ScanRequest(
               List.of(), null, Slice.ALL, Instant.now().plusSeconds(50), Splitting.into(1));
       for (String level : List.of("LOCAL_QUORUM", "LOCAL_ONE")) {
-        assertThatThrownBy(() -> db.table("t", ClusterSetting.READ_CONSISTENCY, level).plan(future))
+        assertThatThrownBy(
+                () -> db.table("t", ClusterSetting.READ_CONSISTENCY, level).pin().plan(future))
             .hasMessageContaining("read repair");
       }
       placesSplitsOnTheirReplicas(cluster);
@@ -68,7 +69,7 @@ class ClusterRingTest {
             }
           });
       ring.get(2).restart();
-      ScanPlan<BatchReader> plan = table.plan(Fixture.everything(table, Splitting.into(4)));
+      ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(4)));
       List<String> rows = new ArrayList<>();
       for (Split split : plan.splits()) {
         Fixture.read(
@@ -115,11 +116,14 @@ class ClusterRingTest {
       ScanRequest tokens =
           new ScanRequest(
               List.of(new Field.Token()), null, Slice.ALL, Instant.now(), Splitting.into(1));
-      assertThatThrownBy(() -> table.plan(tokens)).hasMessageContainingAll("_token", partitioner);
+      assertThatThrownBy(() -> table.pin().plan(tokens))
+          .hasMessageContainingAll("_token", partitioner);
 
       for (Splitting splitting :
           List.of(Splitting.into(1), Splitting.into(7), Splitting.bySize(4))) {
-        assertThat(Fixture.read(table.plan(Fixture.everything(table, splitting)), new Counters()))
+        assertThat(
+                Fixture.read(
+                    table.pin().plan(Fixture.everything(table, splitting)), new Counters()))
             .hasSize(256)
             .isEqualTo(db.select("SELECT * FROM $.t"));
       }
@@ -131,7 +135,7 @@ class ClusterRingTest {
     Table table = cluster.createTable(CqlParser.parseTable("k int PRIMARY KEY", "single", "t"));
     Fixture.write(
         table, append(table), writer -> IntStream.range(0, 300).forEach(i -> put(writer, i)));
-    ScanPlan<BatchReader> plan = table.plan(Fixture.everything(table, Splitting.into(30)));
+    ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(30)));
 
     assertThat(Fixture.read(plan, new Counters())).hasSize(300).doesNotHaveDuplicates();
     assertThat(plan.splits())

@@ -234,7 +234,7 @@ class ClusterWriteTest {
     WriteRequest overwrite =
         new WriteRequest(table.schema().columns(), true, false, false, false, 2, null);
     write(table, overwrite, writer -> List.of(1, 2).forEach(k -> put(writer, k, k)));
-    ScanPlan<BatchReader> source = table.plan(Fixture.everything(table, Splitting.into(3)));
+    ScanPlan<BatchReader> source = table.pin().plan(Fixture.everything(table, Splitting.into(3)));
 
     write(
         table,
@@ -267,7 +267,7 @@ class ClusterWriteTest {
   @Test
   void aTableCreatedAgainIsUsedOnlyIfItsColumnsAreTheSame() {
     Table table = create("reborn", "k int PRIMARY KEY, v int");
-    ScanPlan<BatchReader> plan = table.plan(Fixture.everything(table, Splitting.into(1)));
+    ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(1)));
     db.cql("DROP TABLE $.reborn", "CREATE TABLE $.reborn (k int PRIMARY KEY, v int, w int)");
     write(table, append(table), writer -> put(writer, 1, 1));
     assertThat(Fixture.read(plan, new Counters())).containsExactly("1|1");

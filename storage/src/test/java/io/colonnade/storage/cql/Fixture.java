@@ -102,7 +102,7 @@ record Fixture(CassandraNode node, String keyspace) {
   }
 
   static List<String> read(Table table) {
-    return read(table.plan(everything(table, Splitting.into(2))), new Counters());
+    return read(table.pin().plan(everything(table, Splitting.into(2))), new Counters());
   }
 
   static List<String> read(ScanPlan<BatchReader> plan, Counters counters) {
@@ -158,7 +158,8 @@ record Fixture(CassandraNode node, String keyspace) {
 
   static void copy(Table from, Table to, Instant planned) {
     ScanPlan<CellReader> plan =
-        from.planCells(new ScanRequest(List.of(), null, Slice.ALL, planned, Splitting.into(2)));
+        from.pin()
+            .planCells(new ScanRequest(List.of(), null, Slice.ALL, planned, Splitting.into(2)));
     TableWrite write = to.write(WriteRequest.append(to.schema().columns(), true));
     try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
       for (Split split : plan.splits()) {

@@ -204,7 +204,8 @@ class DifferentialTest {
   }
 
   private static void copy(Table from, TableWrite to) {
-    ScanPlan<CellReader> plan = from.planCells(TextRows.request(from.schema(), null, Slice.ALL, 2));
+    ScanPlan<CellReader> plan =
+        from.pin().planCells(TextRows.request(from.schema(), null, Slice.ALL, 2));
     TableWrite.Writers writers = to.start();
     List<TableWrite.Receipt> receipts = new ArrayList<>();
     for (int task = 0; task < plan.splits().size(); task++) {

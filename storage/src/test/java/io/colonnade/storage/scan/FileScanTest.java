@@ -107,8 +107,11 @@ class FileScanTest {
         assertThat(expected).hasSizeGreaterThan(LongHistory.ROWS / 3);
         for (int splits : new int[] {1, 2, 7, 10_000}) {
           ScanPlan<BatchReader> plan =
-              table.plan(
-                  request(table, columns, null, Slice.ALL, Splitting.into(splits), Ends.ALL_ROWS));
+              table
+                  .pin()
+                  .plan(
+                      request(
+                          table, columns, null, Slice.ALL, Splitting.into(splits), Ends.ALL_ROWS));
           assertThat(TextRows.of(plan)).isEqualTo(expected);
           assertThat(plan.guarantees().wholePartitions()).isEqualTo(splits == 1);
         }
@@ -127,8 +130,11 @@ class FileScanTest {
         List<Values> keys = i % 3 == 0 ? null : List.of(integer(0));
         Splitting splitting = Splitting.into(1 + random.nextInt(3));
         ScanPlan<BatchReader> plan =
-            table.plan(
-                request(table, columns, keys, slice(table, from, to), splitting, Ends.ALL_ROWS));
+            table
+                .pin()
+                .plan(
+                    request(
+                        table, columns, keys, slice(table, from, to), splitting, Ends.ALL_ROWS));
         String where = (keys == null ? "" : "p = 0 AND ") + "c >= " + from + " AND c < " + to;
         assertThat(TextRows.of(plan))
             .as(where)
@@ -144,8 +150,10 @@ class FileScanTest {
       for (Ends ends : List.of(new Ends(1, 0), new Ends(0, 1), new Ends(3, 100))) {
         for (int to : new int[] {700, Integer.MAX_VALUE}) {
           ScanPlan<BatchReader> plan =
-              table.plan(
-                  request(table, columns, null, slice(table, 5, to), Splitting.into(1), ends));
+              table
+                  .pin()
+                  .plan(
+                      request(table, columns, null, slice(table, 5, to), Splitting.into(1), ends));
           List<List<String>> all = TextRows.of(plan);
           for (long p = 0; p < LongHistory.PARTITIONS; p++) {
             String key = Long.toString(p);
@@ -172,7 +180,7 @@ class FileScanTest {
       List<String> columns = List.of("p", "c", "token(p)");
       Splitting splitting = new Splitting(1, 1 << 20, 0, buckets, true, true);
       ScanPlan<BatchReader> plan =
-          table.plan(request(table, columns, null, Slice.ALL, splitting, Ends.ALL_ROWS));
+          table.pin().plan(request(table, columns, null, Slice.ALL, splitting, Ends.ALL_ROWS));
       assertThat(plan.guarantees().buckets()).isEqualTo(buckets);
       assertThat(plan.guarantees().keyOrder()).isTrue();
       for (Split split : plan.splits()) {

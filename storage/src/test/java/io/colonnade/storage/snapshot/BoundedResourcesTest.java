@@ -133,7 +133,7 @@ class BoundedResourcesTest {
           Values.of(ByteBuffer.allocate(4).putInt(Integer.parseInt(arguments[1])).array());
       List<Slice> slice = List.of(new Slice(new Position(from, false), Position.LAST));
       TextRows.of(
-              table.plan(TextRows.request(table.schema(), null, slice, 3)),
+              table.pin().plan(TextRows.request(table.schema(), null, slice, 3)),
               (vector, index, column) ->
                   vector instanceof NumberVector number ? " " + number.getLong(index) : "")
           .forEach(row -> System.out.println("row" + String.join("", row)));

@@ -63,7 +63,7 @@ class PublicFilesTest {
     Table table = table("cassandra/legacy_mc_inaccurate_min_max", null);
     Values four = Values.of(new byte[] {0, 0, 0, 4});
     List<Slice> slice = List.of(new Slice(new Position(four, false), new Position(four, true)));
-    assertThat(TextRows.of(table.plan(TextRows.request(table.schema(), null, slice, 1))))
+    assertThat(TextRows.of(table.pin().plan(TextRows.request(table.schema(), null, slice, 1))))
         .containsExactly(List.of("100", "4", "4", "4", "4"));
   }
 
@@ -89,7 +89,7 @@ class PublicFilesTest {
     Table table = table(folder, cql);
     List<Values> key = List.of(Values.of("3".getBytes(StandardCharsets.UTF_8)));
     List<List<String>> rows =
-        TextRows.of(table.plan(TextRows.request(table.schema(), key, Slice.ALL, 1)));
+        TextRows.of(table.pin().plan(TextRows.request(table.schema(), key, Slice.ALL, 1)));
     assertThat(rows).extracting(row -> row.get(0)).isEqualTo(Collections.nCopies(count / 5, "3"));
     if (counter || !clustered) {
       assertThat(rows)
@@ -99,7 +99,7 @@ class PublicFilesTest {
     for (int i = 0; clustered && i < rows.size(); i += 7) {
       Values from = Values.of(rows.get(i).get(1).getBytes(StandardCharsets.UTF_8));
       List<Slice> rest = List.of(new Slice(new Position(from, false), Position.LAST));
-      assertThat(TextRows.of(table.plan(TextRows.request(table.schema(), key, rest, 1))))
+      assertThat(TextRows.of(table.pin().plan(TextRows.request(table.schema(), key, rest, 1))))
           .isEqualTo(rows.subList(i, rows.size()));
     }
   }

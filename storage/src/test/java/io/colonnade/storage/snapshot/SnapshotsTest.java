@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.TextRows;
 import java.io.IOException;
@@ -55,9 +56,9 @@ class SnapshotsTest {
     Table table = open(SNAPSHOTS.get(1), SNAPSHOTS.get(0));
     assertThat(table.schema().qualifiedName()).isEqualTo("layouts.t");
     assertThat(keys(table)).containsExactly("1", "2");
-    assertThat(table.frozenAt())
-        .isEqualTo(open(SNAPSHOTS.get(0)).frozenAt())
-        .isBetween(started, open(SNAPSHOTS.get(1)).frozenAt());
+    assertThat(table.pin().ttlInstant())
+        .isEqualTo(open(SNAPSHOTS.get(0)).pin().ttlInstant())
+        .isBetween(started, open(SNAPSHOTS.get(1)).pin().ttlInstant());
     assertThatThrownBy(table::truncate).hasMessageContaining("only ever read");
   }
 
@@ -71,7 +72,8 @@ class SnapshotsTest {
     Table table = open(root.resolve("node*/ks/t-*"), root.resolve("node1/ks/" + FOLDER));
     assertThat(keys(table)).containsExactly("1", "2", "3");
     assertThat(table.schema().columns()).extracting(Column::name).containsExactly("key", "v");
-    assertThat(table.frozenAt()).isNull();
+    Instant before = TableSnapshot.now();
+    assertThat(table.pin().ttlInstant()).isAfterOrEqualTo(before);
     assertThat(keys(DataDirectory.open(root + "/node*", HADOOP, null, null).table("ks", "t")))
         .containsExactly("1", "2", "3");
   }
@@ -163,9 +165,9 @@ class SnapshotsTest {
     Files.writeString(root.resolve("manifest.json"), "{\"files\": [\"nb-1");
     assertThatThrownBy(() -> open(root)).hasMessageContaining("manifest.json is damaged");
     Files.delete(root.resolve("manifest.json"));
-    Table pinned = open(root).pin();
+    TableSnapshot pinned = open(root).pin();
     Files.delete(root.resolve("nb-2-big-Data.db"));
-    assertThatThrownBy(() -> keys(pinned)).hasMessageContaining("nb-2-big-Data.db");
+    assertThatThrownBy(() -> TextRows.of(pinned)).hasMessageContaining("nb-2-big-Data.db");
     assertThatThrownBy(() -> open(root)).hasMessageContaining("nb-2-big-Data.db is missing");
     assertThat(keys(open(root.resolve("nb-1-big-Data.db")))).containsExactly("1");
   }

@@ -109,6 +109,6 @@ class TokenEdgesTest {
             new Field.Value(table.schema().column("c")),
             new Field.Value(table.schema().column("v")));
     return TextRows.of(
-        table.plan(new ScanRequest(fields, keys, Slice.ALL, Instant.now(), splitting)));
+        table.pin().plan(new ScanRequest(fields, keys, Slice.ALL, Instant.now(), splitting)));
   }
 }

@@ -30,6 +30,7 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Splitting;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import io.colonnade.storage.testing.Processes;
@@ -94,7 +95,7 @@ class CommitTest {
   void slowReaderKeepsItsSnapshotOrFailsLoudly() {
     append(table, row(1, 1, "a"));
     append(table, row(2, 2, "b"));
-    StoreTable slow = table.pin();
+    StoreTable slow = table.pinForWrite();
     table.compact();
     overwrite(table, row(3, 3, "c"));
     table.cleanUp(Duration.ofHours(1));
@@ -222,19 +223,19 @@ class CommitTest {
   void pinnedTableIsStaleOnceItsRowsHaveChanged() {
     append(table, row(1, 1, "a"));
     append(table, row(1, 2, "b"));
-    StoreTable pinned = table.pin();
+    TableSnapshot pinned = table.pin();
     table.compact();
     assertThat(pinned.isStale()).isFalse();
 
     append(table, row(1, 3, "c"));
     assertThat(pinned.isStale()).isTrue();
-    assertThat(table.atVersion(2).isStale()).isFalse();
+    assertThat(table.atVersion(2).pin().isStale()).isFalse();
   }
 
   @Test
   void everyCommitCanBeListedAndRead() {
     append(table, row(1, 1, "a"));
-    StoreTable pinned = table.pin();
+    StoreTable pinned = table.pinForWrite();
     overwrite(open(later(folder, Duration.ofMinutes(10))), row(1, 2, "b"));
     table.truncate();
 

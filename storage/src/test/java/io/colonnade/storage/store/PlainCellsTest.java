@@ -110,7 +110,7 @@ class PlainCellsTest {
                   calls.add(method.getName() + describe(arguments));
                   return null;
                 });
-    ScanPlan<CellReader> plan = table.planCells(everything(List.of(), 1));
+    ScanPlan<CellReader> plan = table.pin().planCells(everything(List.of(), 1));
     plan.splits().forEach(split -> Compaction.copy(plan, split, recorder));
     return calls;
   }

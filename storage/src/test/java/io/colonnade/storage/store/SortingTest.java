@@ -215,9 +215,11 @@ class SortingTest {
     try (CellWriter writer = withBuffer(write.start(), 50_000).cells(0, 0, new Counters())) {
       for (int k = 0; k < 300; k++) {
         ScanPlan<CellReader> plan =
-            source.planCells(
-                new ScanRequest(
-                    List.of(), List.of(row(k)), Slice.ALL, Instant.now(), Splitting.into(1)));
+            source
+                .pin()
+                .planCells(
+                    new ScanRequest(
+                        List.of(), List.of(row(k)), Slice.ALL, Instant.now(), Splitting.into(1)));
         plan.splits().forEach(split -> Compaction.copy(plan, split, writer));
       }
       write.commit(List.of(writer.finish()));

@@ -122,7 +122,7 @@ final class Tables {
 
   /** Copies raw cells, one task a split. */
   static void copy(Table source, TableWrite write, int splits) {
-    new Compaction(source.planCells(everything(List.of(), splits)), write).run();
+    new Compaction(source.pin().planCells(everything(List.of(), splits)), write).run();
   }
 
   static ScanRequest everything(List<Field> fields, int splits) {
@@ -145,7 +145,7 @@ final class Tables {
   }
 
   static void forEachRow(Table table, ScanRequest request, Consumer<String> action) {
-    ScanPlan<BatchReader> plan = table.plan(request);
+    ScanPlan<BatchReader> plan = table.pin().plan(request);
     for (Split split : plan.splits()) {
       try (BatchReader reader = plan.readers().open(split, new Counters())) {
         for (Batch batch = reader.next(); batch != null; batch = reader.next()) {

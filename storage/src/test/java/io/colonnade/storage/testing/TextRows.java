@@ -16,6 +16,7 @@ import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.vector.Batch;
 import io.colonnade.storage.vector.BytesVector;
 import io.colonnade.storage.vector.CollectionVector;
@@ -46,7 +47,11 @@ public final class TextRows {
 
   /** Every row, with all columns in the table's order. */
   public static List<List<String>> of(Table table) {
-    return of(table.pin().plan(request(table.schema(), null, Slice.ALL, 2)));
+    return of(table.pin());
+  }
+
+  public static List<List<String>> of(TableSnapshot pinned) {
+    return of(pinned.plan(request(pinned.schema(), null, Slice.ALL, 2)));
   }
 
   public static List<List<String>> of(ScanPlan<BatchReader> plan) {

@@ -1,0 +1,36 @@
+package io.colonnade.storage.table;
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.schema.TableSchema;
+import java.util.Collection;
+import java.util.Set;
+
+/** Refuses to read a table by a definition that it no longer has. */
+public final class TableChanged {
+  private TableChanged() {}
+
+  /** Other columns may have come and gone since the table was loaded. */
+  public static void requireColumns(
+      TableSnapshot pinned, TableSchema loaded, Collection<Column> used) {
+    TableSchema current = pinned.schema();
+    if (!current.partitionKey().equals(loaded.partitionKey())
+        || !current.clustering().equals(loaded.clustering())
+        || current.layout() != loaded.layout()) {
+      throw changed(pinned, "it has another primary key");
+    }
+    Set<Column> present = Set.copyOf(current.columns());
+    for (Column column : used) {
+      if (!present.contains(column)) {
+        throw changed(
+            pinned, "it has no column %s of type %s".formatted(column.name(), column.type().cql()));
+      }
+    }
+  }
+
+  private static ColonnadeException changed(TableSnapshot pinned, String how) {
+    return new ColonnadeException(
+        "The table at %s has changed since it was loaded: %s now; load it again"
+            .formatted(pinned.table().location(), how));
+  }
+}
