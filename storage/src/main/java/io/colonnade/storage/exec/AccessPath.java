@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A condition, divided into what a back end finds by seeking and what must be tested row by row.
- * The rows of the keys and slices that pass the residual are exactly those that pass the whole.
+ * The rows of the keys and slices that pass the residual are exactly those that pass the whole. A
+ * condition that is too intricate gets more keys or wider slices, and stays in the residual. So
+ * whoever cannot test rows, as a DELETE cannot, must refuse a path that has one.
  *
  * @param keys the partitions to read; null for all
  * @param onKeys the part that the keys settle
@@ -30,7 +32,7 @@ public record AccessPath(
   private static final int MAX_LOOKUP_SEEKS = 100_000;
 
   public static AccessPath of(TableSchema schema, Condition condition) {
-    List<Values> keys = KeyReduction.keys(schema, condition);
+    KeyReduction keys = KeyReduction.of(schema, condition);
     SliceReduction slices = new SliceReduction(schema, condition);
     List<Field> keyFields = Boxes.fields(schema.partitionKey());
     // No table holds the empty key, which alone would read as null.
@@ -42,16 +44,16 @@ public record AccessPath(
     List<Condition> onSlices = new ArrayList<>();
     List<Condition> residual = new ArrayList<>();
     for (Condition conjunct : condition.conjuncts()) {
-      if (keys != null && keyFields.containsAll(conjunct.fields())) {
+      if (keys.settles(conjunct)) {
         onKeys.add(conjunct);
-      } else if (slices.enforced().containsAll(conjunct.fields())) {
+      } else if (slices.settles(conjunct)) {
         onSlices.add(conjunct);
       } else if (!conjunct.equals(certain)) {
         residual.add(conjunct);
       }
     }
     return new AccessPath(
-        keys,
+        keys.keys(),
         slices.slices(),
         Condition.and(onKeys),
         Condition.and(onSlices),

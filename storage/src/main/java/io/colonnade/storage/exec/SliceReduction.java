@@ -24,6 +24,7 @@ final class SliceReduction {
   private final List<Column> columns;
   private final List<Field> fields;
   private final Set<Field> enforced;
+  private final Boxes boxes;
   private final List<Slice> slices;
 
   SliceReduction(TableSchema schema, Condition condition) {
@@ -31,13 +32,15 @@ final class SliceReduction {
     columns = schema.clustering();
     fields = Boxes.fields(columns);
     enforced = new HashSet<>(fields);
-    List<ValueSet[]> boxes = Boxes.of(condition, fields);
+    Boxes all = Boxes.of(condition, fields);
     List<Slice> found = new ArrayList<>();
-    if (boxes == null) {
-      found.addAll(Slice.ALL);
-      enforced.clear();
+    if (addWithin(Budget.forListing(condition), all, found)) {
+      boxes = all;
     } else {
-      boxes.forEach(box -> addSlices(box, found));
+      boxes = Boxes.single(condition, fields);
+      found.clear();
+      enforced.addAll(fields);
+      addSlices(boxes.list().get(0), found);
     }
     slices = merge(found);
     if (slices.equals(Slice.ALL) && schema.hasStatics()) {
@@ -56,12 +59,25 @@ final class SliceReduction {
     return slices;
   }
 
-  /** Every row in the slices passes each conjunct that tests only these fields. */
-  Set<Field> enforced() {
-    return enforced;
+  /** Whether every row in the slices passes this one of the condition's conjuncts. */
+  boolean settles(Condition conjunct) {
+    return boxes.settles(conjunct) && enforced.containsAll(conjunct.fields());
   }
 
-  private void addSlices(ValueSet[] box, List<Slice> found) {
+  /** Whether the budget sufficed for the slices of all the boxes. */
+  private boolean addWithin(Budget budget, Boxes all, List<Slice> found) {
+    for (ValueSet[] box : all.list()) {
+      if (!budget.trySpend(Boxes.cuts(box) + addSlices(box, found))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns how many prefixes and slices it made. */
+  private long addSlices(ValueSet[] box, List<Slice> found) {
+    int before = found.size();
+    long made = 0;
     List<Values> prefixes = List.of(new Values());
     int next = 0;
     for (; next < box.length; next++) {
@@ -69,6 +85,7 @@ final class SliceReduction {
       if (values == null || Boxes.isTooLarge(prefixes, values)) {
         break;
       }
+      made += prefixes.size();
       prefixes = Boxes.extend(prefixes, values);
     }
     if (next < box.length && canSlice(next, box[next], prefixes)) {
@@ -86,6 +103,7 @@ final class SliceReduction {
         enforced.remove(fields.get(next));
       }
     }
+    return made + found.size() - before;
   }
 
   private boolean canSlice(int column, ValueSet values, List<Values> prefixes) {
