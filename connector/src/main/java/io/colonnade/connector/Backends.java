@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.Globs;
 import io.colonnade.storage.cql.Cluster;
 import io.colonnade.storage.cql.ClusterSetting;
@@ -37,7 +38,7 @@ final class Backends {
     }
     Path path = new Path(pattern);
     try {
-      FileSystem files = path.getFileSystem(configuration);
+      FileSystem files = FileSystemCache.get(path, configuration);
       return !files.exists(path) && !Globs.expand(files, path, any -> true).isEmpty();
     } catch (IOException e) {
       throw new ColonnadeException("Cannot list %s: %s".formatted(pattern, e.getMessage()), e);

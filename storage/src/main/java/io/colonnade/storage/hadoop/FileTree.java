@@ -3,6 +3,7 @@ package io.colonnade.storage.hadoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.Globs;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -161,7 +162,7 @@ public final class FileTree {
   }
 
   private FileSystem fileSystem(Path path) throws IOException {
-    return path.getFileSystem(configuration.get());
+    return FileSystemCache.get(path, configuration.get());
   }
 
   private static ColonnadeException failed(Path path, Exception cause) {

@@ -69,7 +69,9 @@ public final class HadoopComponents implements Components {
 
   @Override
   public String identity() {
-    return name + Arrays.toString(lengths) + stamp;
+    // A cached SSTable keeps reading with the settings that it was opened with.
+    String access = configuration == null ? "" : configuration.fingerprint();
+    return name + Arrays.toString(lengths) + stamp + access;
   }
 
   @Override

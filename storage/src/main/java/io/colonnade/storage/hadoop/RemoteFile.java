@@ -1,8 +1,10 @@
 package io.colonnade.storage.hadoop;
 
+import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.sstable.Components;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
@@ -21,13 +23,15 @@ final class RemoteFile implements Components.Source {
 
   private final FSDataInputStream stream;
   private final long length;
+  private final Configuration configuration;
   private byte[] buffer = new byte[0];
   private long start;
   private long end;
 
-  RemoteFile(FSDataInputStream stream, long length) {
+  RemoteFile(FSDataInputStream stream, long length, Configuration configuration) {
     this.stream = stream;
     this.length = length;
+    this.configuration = configuration;
   }
 
   /**
@@ -37,14 +41,15 @@ final class RemoteFile implements Components.Source {
   static RemoteFile open(Path path, long length, Configuration configuration) throws IOException {
     return new RemoteFile(
         FutureIO.awaitFuture(
-            path.getFileSystem(configuration)
+            FileSystemCache.get(path, configuration)
                 .openFile(path)
                 .opt("fs.option.openfile.length", Long.toString(length))
                 .opt("fs.option.openfile.read.policy", "random")
                 // The policy's name up to Hadoop 3.3.4, which has no hint for the length.
                 .opt("fs.s3a.experimental.input.fadvise", "random")
                 .build()),
-        length);
+        length,
+        configuration);
   }
 
   @Override
@@ -63,7 +68,12 @@ final class RemoteFile implements Components.Source {
 
   @Override
   public void close() throws IOException {
-    stream.close();
+    try {
+      stream.close();
+    } finally {
+      // The file system stays open only while its configuration is reachable.
+      Reference.reachabilityFence(configuration);
+    }
   }
 
   private int copyBuffered(long position, byte[] target, int offset, int count) {

@@ -1,9 +1,14 @@
 package io.colonnade.storage.hadoop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.colonnade.storage.FileSystemCache;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.TreeMap;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +20,7 @@ public final class SharedConfiguration implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private transient @Nullable Configuration configuration;
+  private transient @Nullable String fingerprint;
   private final HashMap<String, String> settings = new HashMap<>();
 
   public SharedConfiguration(Configuration configuration) {
@@ -27,6 +33,15 @@ public final class SharedConfiguration implements Serializable {
       settings.forEach(configuration::set);
     }
     return configuration;
+  }
+
+  /** Equal for configurations under which a path leads to the same file with the same rights. */
+  public synchronized String fingerprint() {
+    if (fingerprint == null) {
+      String text = new TreeMap<>(FileSystemCache.settings(get())).toString();
+      fingerprint = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+    }
+    return fingerprint;
   }
 
   private synchronized void writeObject(ObjectOutputStream out) throws IOException {
