@@ -31,6 +31,14 @@ public interface TableSnapshot {
     return Set.of();
   }
 
+  /**
+   * Columns whose values the server masks for the role that reads. It filters, groups and orders by
+   * the clear values, so nothing may be pushed on these.
+   */
+  default Set<String> maskedColumns() {
+    return Set.of();
+  }
+
   /** The size of the whole table, from metadata alone. */
   SizeEstimate size();
 
