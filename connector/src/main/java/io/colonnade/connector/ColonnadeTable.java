@@ -9,12 +9,15 @@ import io.colonnade.connector.options.Spelling;
 import io.colonnade.connector.options.WriteOptions;
 import io.colonnade.connector.pushdown.Deletions;
 import io.colonnade.connector.read.ColonnadeScanBuilder;
+import io.colonnade.connector.read.QueryScope;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.connector.write.ColonnadeWriteBuilder;
+import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -53,6 +56,7 @@ final class ColonnadeTable
   private final Table shown;
   private final Set<String> asString;
   private final StructType columns;
+  private final String statement = RunningCommand.statementBeingAnalyzed();
 
   ColonnadeTable(TableAddress address, Table stored) {
     this.address = address;
@@ -75,12 +79,15 @@ final class ColonnadeTable
   @Override
   @SuppressWarnings("deprecation") // Abstract in Spark 3.5, and columns() derives from it.
   public StructType schema() {
-    return columns;
+    return RunningCommand.isDescribe()
+        ? Descriptions.withComments(columns, shown.schema())
+        : columns;
   }
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return Descriptions.metadataColumns(shown.schema());
+    return Descriptions.metadataColumns(
+        shown.schema(), statement + address.options().text(Option.METADATA_COLUMNS));
   }
 
   @Override
@@ -92,6 +99,10 @@ final class ColonnadeTable
   public Map<String, String> properties() {
     Map<String, String> properties = new TreeMap<>(TableProperties.of(stored.schema()));
     properties.putAll(TableViews.properties(stored.schema()));
+    UUID id = stored.id();
+    if (id != null) {
+      properties.put(TableProperties.ID, id.toString());
+    }
     return properties;
   }
 
@@ -110,8 +121,13 @@ final class ColonnadeTable
     }
     Session session = Session.active();
     Options options = address.layer(operation, session);
+    QueryScope query = QueryScope.current();
+    Table source = reconnect(operation);
+    TableSnapshot pinned = query.pin(address.with(settings(operation)).snapshotKey(source), source);
     return new ColonnadeScanBuilder(
-        reconnect(operation), ReadOptions.of(options, asString, session.zone()));
+        shown.schema(),
+        shown.show(pinned),
+        ReadOptions.of(options, asString, session.zone(), query.start()));
   }
 
   @Override
@@ -128,7 +144,10 @@ final class ColonnadeTable
     Options options = address.layer(operation, session);
     return new ColonnadeWriteBuilder(
         new ColonnadeWriteBuilder.Target(
-            reconnect(operation), alwaysByName, () -> address.confirmOverwrite(options)),
+            address.show(reconnect(operation)),
+            alwaysByName,
+            false,
+            () -> address.confirmOverwrite(options)),
         WriteOptions.of(options, session.zone()),
         info);
   }
@@ -152,13 +171,14 @@ final class ColonnadeTable
   /**
    * Spark finds a table's cached queries, and refreshes them after a write, by equality. It misses
    * a format's if the write has other options than the read, so two loads of a format are unequal.
+   * While a DELETE is planned no table equals a cached one, since Spark would put the cached rows
+   * in the target's place and then fail.
    */
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof ColonnadeTable that
-            && address.catalog() != null
-            && identity().equals(that.identity()));
+    return other instanceof ColonnadeTable that
+        && (this == that || (address.catalog() != null && identity().equals(that.identity())))
+        && !RunningCommand.isPlanningDelete();
   }
 
   @Override
@@ -182,12 +202,19 @@ final class ColonnadeTable
         address.time());
   }
 
-  /** The table under an operation's own settings for the cluster or file system, if it has any. */
+  /**
+   * The stored table under an operation's own settings for the cluster or file system, if it has
+   * any.
+   */
   private Table reconnect(Options operation) {
-    Options settings = operation.keep(option -> false);
+    Options settings = settings(operation);
     return settings.over(address.options()).equals(address.options())
-        ? shown
-        : address.show(address.with(settings).require());
+        ? stored
+        : address.with(settings).require();
+  }
+
+  private static Options settings(Options operation) {
+    return operation.keep(option -> false);
   }
 
   /** A session or a catalog names columns for all tables, so only a read's own must exist. */

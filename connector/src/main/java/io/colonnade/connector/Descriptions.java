@@ -6,7 +6,9 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.DeclaredOrder;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Field;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -16,15 +18,37 @@ import org.apache.spark.sql.types.StructType;
 
 /** A table's columns and key as Spark, and so DESCRIBE, shows them. */
 final class Descriptions {
+  /** Spark's analysis takes time in proportion to columns times metadata columns. */
+  private static final int MAX_COLUMNS_WITH_ALL_METADATA = 250;
+
   private Descriptions() {}
 
-  /** Each column's comment has its CQL type and its part in the key. */
+  /** They have no comments, since Spark's cogroup requires equal comments on both sides. */
   static StructType columns(TableSchema schema, Set<String> asString) {
-    StructType types = SparkTypes.toSpark(SparkTypes.dataFields(schema, asString));
-    return new StructType(
-        DeclaredOrder.columns(schema).stream()
-            .map(any -> types.apply(any.name()).withComment(any.type().cql() + role(any)))
-            .toArray(StructField[]::new));
+    return declared(
+        SparkTypes.toSpark(SparkTypes.dataFields(schema, asString)),
+        schema,
+        (field, column) -> field);
+  }
+
+  /** For DESCRIBE, each column's comment has its CQL type and its part in the key. */
+  static StructType withComments(StructType columns, TableSchema schema) {
+    return declared(
+        columns, schema, (field, column) -> field.withComment(column.type().cql() + role(column)));
+  }
+
+  /** A wide table has only those columns of write times and TTLs that a request mentions. */
+  static MetadataColumn[] metadataColumns(TableSchema schema, String request) {
+    boolean all = schema.columns().size() <= MAX_COLUMNS_WITH_ALL_METADATA;
+    String text = request.replace("``", "`").toLowerCase(Locale.ROOT);
+    return SparkTypes.metadataFields(schema).stream()
+        .filter(
+            field ->
+                all
+                    || field instanceof Field.Token
+                    || text.contains(field.name().toLowerCase(Locale.ROOT)))
+        .map(field -> new Metadata(field.name(), SparkTypes.toSpark(field.type()), comment(field)))
+        .toArray(MetadataColumn[]::new);
   }
 
   static Transform[] partitioning(TableSchema schema) {
@@ -33,10 +57,12 @@ final class Descriptions {
         .toArray(Transform[]::new);
   }
 
-  static MetadataColumn[] metadataColumns(TableSchema schema) {
-    return SparkTypes.metadataFields(schema).stream()
-        .map(field -> new Metadata(field.name(), SparkTypes.toSpark(field.type()), comment(field)))
-        .toArray(MetadataColumn[]::new);
+  private static StructType declared(
+      StructType fields, TableSchema schema, BiFunction<StructField, Column, StructField> shown) {
+    return new StructType(
+        DeclaredOrder.columns(schema).stream()
+            .map(column -> shown.apply(fields.apply(column.name()), column))
+            .toArray(StructField[]::new));
   }
 
   private static String role(Column column) {

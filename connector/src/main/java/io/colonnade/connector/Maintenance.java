@@ -102,7 +102,8 @@ public final class Maintenance {
 
   private static ScanPlan<CellReader> cells(
       SparkSession spark, TableAddress origin, TableSnapshot source) {
-    ReadOptions read = ReadOptions.of(origin.options(), Set.of(), origin.session().zone());
+    ReadOptions read =
+        ReadOptions.of(origin.options(), Set.of(), origin.session().zone(), Instant.now());
     Instant now = Objects.requireNonNullElse(read.asOf(), source.ttlInstant());
     Splitting splitting =
         new Splitting(parallelism(spark), read.splitSize(), read.splitCount(), 0, false, true);

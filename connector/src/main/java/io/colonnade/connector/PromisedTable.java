@@ -96,7 +96,9 @@ final class PromisedTable implements StagedTable, SupportsWrite, SupportsRead {
     WriteOptions write = WriteOptions.of(options, session.zone());
     Table table = uncreated(target, definition.withoutColumns(write::steers, target.options()));
     return new ColonnadeWriteBuilder(
-        new ColonnadeWriteBuilder.Target(table, true, () -> {}), write, info);
+        new ColonnadeWriteBuilder.Target(table, true, ifExists == IfExists.REPLACE, () -> {}),
+        write,
+        info);
   }
 
   /** A write has committed the table with its rows. Without one, it is created empty. */

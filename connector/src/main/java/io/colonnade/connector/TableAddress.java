@@ -7,6 +7,8 @@ import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.store.StoreTable;
 import io.colonnade.storage.table.Table;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,18 @@ record TableAddress(
     return time != null
         ? versioned.atTime(time)
         : versioned.atVersion(options.number(Option.VERSION_AS_OF, 0, Long.MAX_VALUE));
+  }
+
+  /** Equal for all names of a table that one query must read at one version. */
+  Object snapshotKey(Table stored) {
+    // A store's table is its folder, whichever catalog or path led there.
+    return stored instanceof StoreTable && !isPast()
+        ? List.of(stored.location(), options.fileSystem())
+        : Arrays.asList(
+            stored.location(),
+            stored.schema(),
+            options.keep(option -> option.scope() == Option.Scope.SOURCE && option != Option.VIEW),
+            time);
   }
 
   Table require() {

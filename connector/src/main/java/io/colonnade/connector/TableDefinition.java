@@ -43,8 +43,8 @@ record TableDefinition(
   static final TableDefinition NONE =
       new TableDefinition(List.of(), List.of(), Options.NONE, Map.of());
 
-  private static final List<String> SPARKS_OWN =
-      List.of("owner", "location", "external", "table_type");
+  private static final List<String> IGNORED_PROPERTIES =
+      List.of("owner", "location", "external", "table_type", TableProperties.ID);
   private static final Pattern CLUSTERING = Pattern.compile("(?is)(.+?)(?:[. ](asc|desc))?");
 
   static TableDefinition of(StructType columns, Transform[] key, Map<String, String> given) {
@@ -62,7 +62,7 @@ record TableDefinition(
         cqlOptions.put(name, TableProperties.toCql(name, property.getValue()));
       } else if (name.equals(TableCatalog.PROP_PROVIDER)) {
         requireOwnFormat(property.getValue());
-      } else if (!SPARKS_OWN.contains(name)) {
+      } else if (!IGNORED_PROPERTIES.contains(name)) {
         List<String> known =
             Stream.concat(keys.stream(), TableProperties.CQL_OPTIONS.stream()).toList();
         throw new ColonnadeException(

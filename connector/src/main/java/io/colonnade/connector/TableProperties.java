@@ -16,6 +16,9 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 
 /** CQL's table options as Spark's table properties, and back. Users' text stays text. */
 final class TableProperties {
+  /** Shown, and ignored when SHOW CREATE TABLE's output is run: a new table gets a new id. */
+  static final String ID = "id";
+
   private static final List<String> MAPS = List.of("caching", "compaction", "compression");
   private static final List<String> TEXTS =
       List.of("additional_write_policy", "comment", "memtable", "read_repair", "speculative_retry");

@@ -82,7 +82,13 @@ class ColonnadeCatalogTest {
     spark.sql("DROP TABLE t");
     spark.sql(statement);
 
-    assertThat(rows("DESCRIBE EXTENDED t")).isEqualTo(before).contains("Comment|rates|");
+    String oldId = String.join("", before).replaceFirst("(?s).*,id=([-0-9a-f]+).*", "$1");
+    String newId = rows("SHOW TBLPROPERTIES t ('id')").get(0).substring("id|".length());
+    assertThat(newId).isNotEqualTo(oldId);
+    assertThat(rows("DESCRIBE EXTENDED t"))
+        .map(row -> row.replace(newId, oldId))
+        .isEqualTo(before)
+        .contains("Comment|rates|");
   }
 
   @Test

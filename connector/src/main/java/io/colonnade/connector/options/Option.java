@@ -24,6 +24,12 @@ public enum Option {
       Scope.SOURCE,
       "",
       "`flat`, `nested`, `cells` or `history`: what SQL reads as `keyspace.table.<view>`"),
+  METADATA_COLUMNS(
+      "metadataColumns",
+      Scope.SOURCE,
+      "",
+      "In a table of more than 250 columns, the `_writetime_` and `_ttl_` columns that a DataFrame"
+          + " will select, with commas between them"),
   SSTABLES(
       "sstables",
       Scope.SOURCE,

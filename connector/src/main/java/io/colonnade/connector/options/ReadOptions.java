@@ -32,9 +32,9 @@ public record ReadOptions(
   }
 
   /** Reads the options; a time without an offset is in {@code zone}. */
-  public static ReadOptions of(Options options, Set<String> asString, ZoneId zone) {
+  public static ReadOptions of(Options options, Set<String> asString, ZoneId zone, Instant now) {
     return new ReadOptions(
-        options.has(Option.AS_OF) ? asOf(options, zone) : null,
+        options.has(Option.AS_OF) ? asOf(options, zone, now) : null,
         asString,
         options.flag(Option.ALLOW_FILTERING),
         options.flag(Option.PUSHDOWN),
@@ -49,10 +49,10 @@ public record ReadOptions(
             "a size such as 64m"));
   }
 
-  private static Instant asOf(Options options, ZoneId zone) {
+  private static Instant asOf(Options options, ZoneId zone, Instant now) {
     String text = options.text(Option.AS_OF).strip();
     if (text.equalsIgnoreCase("now")) {
-      return Instant.now();
+      return now;
     }
     var micros = DateTimeUtils.stringToTimestamp(UTF8String.fromString(text), zone);
     if (micros.isEmpty()) {

@@ -17,6 +17,7 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan.Readers;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
+import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,6 +71,7 @@ public final class ColonnadeScan
     this.query = query;
     this.fields = fields;
     this.leftToSpark = leftToSpark;
+    TableChanged.requireColumns(source.table(), source.loaded(), query.columns());
     AccessPath path = AccessPath.of(source.table().schema(), query.where());
     layout = new Layout(source, query, path, use);
     plan = QueryPlan.of(source.table(), query, path, source.asOf(), layout.wish());
@@ -192,7 +194,7 @@ public final class ColonnadeScan
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return new ReaderFactory(plan.scan().readers(), readSchema());
+    return new ReaderFactory(plan.scan().readers(), readSchema(), source.table());
   }
 
   @Override
@@ -208,9 +210,7 @@ public final class ColonnadeScan
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ColonnadeScan that
-        && source.origin().equals(that.source.origin())
-        && source.options().equals(that.source.options())
-        && source.asOf().equals(that.source.asOf())
+        && source.equals(that.source)
         && query.equals(that.query)
         && layout.wish().equals(that.layout.wish());
   }

@@ -17,8 +17,9 @@ import io.colonnade.storage.exec.QueryPlan;
 import io.colonnade.storage.exec.RowLayout;
 import io.colonnade.storage.exec.Shift;
 import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Field;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.connector.expressions.SortOrder;
@@ -61,9 +62,9 @@ public final class ColonnadeScanBuilder
   /** The scan that was planned to learn whether an aggregation can be completed. */
   private @Nullable ColonnadeScan completing;
 
-  public ColonnadeScanBuilder(Table table, ReadOptions options) {
-    source = Source.of(table, options);
-    fields = new Fields(source.table().schema(), options.asString());
+  public ColonnadeScanBuilder(TableSchema loaded, TableSnapshot table, ReadOptions options) {
+    source = new Source(loaded, table, options);
+    fields = new Fields(loaded, options.asString());
     pushdown = options.pushdown();
     output = fields.columns();
   }

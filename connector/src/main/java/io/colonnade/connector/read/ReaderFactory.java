@@ -2,6 +2,7 @@ package io.colonnade.connector.read;
 
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.ScanPlan.Readers;
+import io.colonnade.storage.table.TableSnapshot;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -11,8 +12,21 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Opens splits on executors. */
-record ReaderFactory(Readers<BatchReader> readers, StructType schema)
-    implements PartitionReaderFactory {
+final class ReaderFactory implements PartitionReaderFactory {
+  private static final long serialVersionUID = 1L;
+
+  private final Readers<BatchReader> readers;
+  private final StructType schema;
+
+  /** On the driver, tells what an RDD reads. */
+  final transient TableSnapshot snapshot;
+
+  ReaderFactory(Readers<BatchReader> readers, StructType schema, TableSnapshot snapshot) {
+    this.readers = readers;
+    this.schema = schema;
+    this.snapshot = snapshot;
+  }
+
   @Override
   public boolean supportColumnarReads(InputPartition partition) {
     return true;

@@ -1,19 +1,24 @@
 package io.colonnade.connector.read;
 
 import io.colonnade.connector.options.ReadOptions;
-import io.colonnade.storage.table.Table;
+import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * The data that one query reads: fixed files, and one instant for judging TTLs.
  *
- * @param origin the table as Spark loaded it, which all scans of it in one query share
+ * @param loaded the definition that Spark analyzed the query with
  */
-record Source(Table origin, TableSnapshot table, ReadOptions options, Instant asOf) {
-  static Source of(Table origin, ReadOptions options) {
-    TableSnapshot table = origin.pin();
-    return new Source(
-        origin, table, options, options.asOf() != null ? options.asOf() : table.ttlInstant());
+record Source(TableSchema loaded, TableSnapshot table, ReadOptions options) {
+  Source {
+    TableChanged.requireColumns(table, loaded, List.of());
+  }
+
+  Instant asOf() {
+    return Objects.requireNonNullElse(options.asOf(), table.ttlInstant());
   }
 }

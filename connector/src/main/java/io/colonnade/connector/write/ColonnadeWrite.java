@@ -2,6 +2,7 @@ package io.colonnade.connector.write;
 
 import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.options.WriteOptions;
+import io.colonnade.connector.read.QueryScope;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
@@ -35,25 +36,32 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
   private static final String BATCH_ID = "streaming.sql.batchId";
 
   private final Table table;
-  private final boolean alwaysByName;
+  private final ColonnadeWriteBuilder.Target target;
   private final WriteOptions options;
   private final LogicalWriteInfo info;
   private final boolean overwrite;
   private final Distribution barrier;
+
+  /** The scans of the query are known even where its plan is hidden. */
+  private final List<TableSnapshot> pinned = QueryScope.current().snapshots();
+
   private @Nullable TableWrite running;
 
   ColonnadeWrite(
       Table table,
-      boolean alwaysByName,
+      ColonnadeWriteBuilder.Target target,
       WriteOptions options,
       LogicalWriteInfo info,
       boolean overwrite) {
     this.table = table;
-    this.alwaysByName = alwaysByName;
+    this.target = target;
     this.options = options;
     this.info = info;
     this.overwrite = overwrite;
-    barrier = overwrite ? Distributions.unspecified() : ReadBarrier.before(table, info.schema());
+    barrier =
+        overwrite || batchId() != null
+            ? Distributions.unspecified()
+            : ReadBarrier.before(table, info.schema());
   }
 
   @Override
@@ -92,12 +100,13 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
     return new BatchWrite() {
       @Override
       public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo physical) {
-        if (overwrite) {
-          QueryInputs.scanned().forEach(ColonnadeWrite.this::requireCurrent);
+        if (overwrite || target.replacesTable()) {
+          pinned.forEach(ColonnadeWrite.this::requireCurrent);
+          QueryInputs.snapshots().forEach(ColonnadeWrite.this::requireCurrent);
         } else if (barrier instanceof UnspecifiedDistribution) {
-          QueryInputs.scanned().forEach(ColonnadeWrite.this::requireOther);
+          pinned.forEach(ColonnadeWrite.this::requireOther);
         }
-        return start(alwaysByName || RunningCommand.matchesByName(ColonnadeWrite.this), null);
+        return start(target.alwaysByName() || matchesByName(), null);
       }
 
       @Override
@@ -117,7 +126,7 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
     return new StreamingWrite() {
       @Override
       public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo physical) {
-        String batch = SparkSession.active().sparkContext().getLocalProperty(BATCH_ID);
+        String batch = batchId();
         if (batch == null) {
           throw new ColonnadeException(
               "A stream is written in micro-batches; the continuous trigger is not supported");
@@ -127,7 +136,7 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
       @Override
       public void commit(long epoch, WriterCommitMessage[] messages) {
-        running().commit(receipts(messages));
+        running().commit(receipts(messages), CellJob.on(SparkSession.active()));
       }
 
       @Override
@@ -140,6 +149,15 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
         return description();
       }
     };
+  }
+
+  private static @Nullable String batchId() {
+    return SparkSession.active().sparkContext().getLocalProperty(BATCH_ID);
+  }
+
+  private boolean matchesByName() {
+    Boolean byName = RunningCommand.matchesByName(this);
+    return byName != null ? byName : ColumnMatching.byName(table.schema(), info.schema(), options);
   }
 
   private TaskWriters start(boolean byName, WriteRequest.@Nullable Epoch epoch) {
@@ -156,7 +174,9 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
                 options.ifNotExists(),
                 SparkSession.active().sparkContext().defaultParallelism(),
                 epoch,
-                overwrite && !QueryInputs.exclude(table)));
+                overwrite
+                    ? !QueryInputs.exclude(table)
+                    : epoch == null && QueryInputs.include(table)));
     running = write;
     return new TaskWriters(write.start(), layout);
   }
@@ -165,8 +185,8 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
   private void requireCurrent(TableSnapshot scanned) {
     if (scanned.table().location().equals(table.location()) && scanned.isStale()) {
       throw new ColonnadeException(
-          ("Cannot overwrite %s: a commit changed it while this job ran, and would be lost."
-                  + " Nothing was written; run the job again")
+          ("Cannot overwrite %s: a commit changed it while this job ran, or since its input was cached"
+                  + " or checkpointed, and would be lost. Nothing was written; read the table anew and run the job again")
               .formatted(table.location()));
     }
   }

@@ -16,9 +16,11 @@ public final class ColonnadeWriteBuilder
    * Where a write goes.
    *
    * @param alwaysByName columns are matched by name, whatever Spark's command says
+   * @param replacesTable the write puts a new table in the place of one that may exist
    * @param checkOverwrite throws if the table's rows may not be replaced
    */
-  public record Target(Table table, boolean alwaysByName, Runnable checkOverwrite) {}
+  public record Target(
+      Table table, boolean alwaysByName, boolean replacesTable, Runnable checkOverwrite) {}
 
   private final Target target;
   private final WriteOptions options;
@@ -42,7 +44,6 @@ public final class ColonnadeWriteBuilder
   public Write build() {
     // Spark asks for the writers only after the query's shuffles. An overwrite that took its
     // version then would discard, unnoticed, what was committed since its query read the table.
-    return new ColonnadeWrite(
-        target.table().pinForWrite(), target.alwaysByName(), options, info, overwrite);
+    return new ColonnadeWrite(target.table().pinForWrite(), target, options, info, overwrite);
   }
 }

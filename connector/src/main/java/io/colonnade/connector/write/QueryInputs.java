@@ -1,6 +1,6 @@
 package io.colonnade.connector.write;
 
-import io.colonnade.connector.read.ColonnadeScan;
+import io.colonnade.connector.read.Lineage;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
@@ -19,7 +19,6 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import scala.collection.Iterable;
 import scala.runtime.AbstractPartialFunction;
 
@@ -27,27 +26,20 @@ import scala.runtime.AbstractPartialFunction;
 final class QueryInputs {
   private QueryInputs() {}
 
-  /** Our tables, as their scans have pinned them. Only for a query that has been planned. */
-  static List<TableSnapshot> scanned() {
+  /** The snapshots that it reads, also through caches. Only for a query that has been planned. */
+  static List<TableSnapshot> snapshots() {
     QueryExecution query = RunningCommand.execution();
-    List<TableSnapshot> tables = new ArrayList<>();
-    for (LogicalPlan leaf :
-        query == null ? List.<LogicalPlan>of() : leaves(query.optimizedPlan())) {
-      if (leaf instanceof DataSourceV2ScanRelation relation
-          && relation.scan() instanceof ColonnadeScan scan) {
-        tables.add(scan.table());
-      }
-    }
-    return tables;
+    return query == null ? List.of() : Lineage.of(query);
   }
 
-  /** Whether one input is a cluster's table. Other connectors and RDDs tell only a name. */
+  /** Whether an input may be this cluster's table. Other connectors and RDDs tell only a name. */
   static boolean include(Table target) {
     UUID id = target.liveId();
     QueryExecution query = RunningCommand.execution();
     return id != null
-        && query != null
-        && leaves(query.analyzed()).stream().anyMatch(leaf -> is(leaf, id, target.schema().name()));
+        && (query == null
+            || leaves(query.analyzed()).stream()
+                .anyMatch(leaf -> is(leaf, id, target.schema().name())));
   }
 
   /** Whether every input is known to be something other than a cluster's table. */

@@ -1,12 +1,15 @@
 package io.colonnade.connector.write;
 
-import io.colonnade.storage.ColonnadeException;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
+import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
@@ -24,25 +27,47 @@ public final class RunningCommand {
         && create.name().origin().sqlText().isDefined();
   }
 
-  /** The names of the columns cannot tell: {@code INSERT INTO t SELECT b, a} is by position. */
-  static boolean matchesByName(Write write) {
+  public static boolean isDescribe() {
     QueryExecution query = execution();
-    if (query != null) {
-      var command = query.optimizedPlan().find(node -> performs(node, write));
-      if (command.isDefined()) {
-        return ((V2WriteCommand) command.get()).isByName();
-      }
-    }
-    throw new ColonnadeException(
-        "%s: cannot tell whether columns match by name or by position outside a SQL execution"
-            .formatted(write.description()));
+    return query != null && query.logical() instanceof DescribeRelation;
   }
 
-  /** What this thread is planning or running, if anything. */
+  /** Whether it is a DELETE for which Spark has not yet finished looking up cached rows. */
+  public static boolean isPlanningDelete() {
+    QueryExecution query = execution();
+    return query != null
+        && query.logical() instanceof DeleteFromTable
+        && !query.tracker().phases().contains(QueryPlanningTracker.OPTIMIZATION());
+  }
+
+  /** The SQL text in which Spark is resolving a table's name; empty for a DataFrame. */
+  public static String statementBeingAnalyzed() {
+    return CurrentOrigin.get().sqlText().getOrElse(() -> "");
+  }
+
+  /** Whether a write's columns match by name or by position; null if its command is hidden. */
+  static @Nullable Boolean matchesByName(Write write) {
+    QueryExecution query = execution();
+    if (query == null) {
+      return null;
+    }
+    var own = query.optimizedPlan().find(node -> performs(node, write));
+    if (own.isDefined()) {
+      return ((V2WriteCommand) own.get()).isByName();
+    }
+    return query.analyzed() instanceof V2WriteCommand command ? command.isByName() : null;
+  }
+
+  /** What this thread is planning or running; null if nothing, or if this Spark does not tell. */
   static @Nullable QueryExecution execution() {
-    String id =
-        SparkSession.active().sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
-    return id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
+
+    try {
+      String id =
+          SparkSession.active().sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+      return id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
+    } catch (LinkageError vendorsSpark) {
+      return null;
+    }
   }
 
   private static boolean performs(LogicalPlan node, Write write) {

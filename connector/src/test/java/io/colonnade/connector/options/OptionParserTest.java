@@ -93,12 +93,13 @@ class OptionParserTest {
     assertThat(write.ignoreNulls()).isTrue();
     assertThat(write.ttl().constant()).isEqualTo(RowWriter.DEFAULT_TTL);
     assertThat(write.writetime().constant()).isEqualTo(17);
-    assertThat(ReadOptions.of(options, Set.of(), ZoneOffset.UTC).splitSize()).isEqualTo(3 << 20);
+    assertThat(ReadOptions.of(options, Set.of(), ZoneOffset.UTC, Instant.now()).splitSize())
+        .isEqualTo(3 << 20);
   }
 
   @Test
   void declaredDefaultsAreThoseOfAPlainRead() {
-    assertThat(ReadOptions.of(Options.NONE, Set.of(), ZoneOffset.UTC))
+    assertThat(ReadOptions.of(Options.NONE, Set.of(), ZoneOffset.UTC, Instant.now()))
         .isEqualTo(new ReadOptions(null, Set.of(), true, true, 0, Splitting.DEFAULT_SPLIT_BYTES));
   }
 
@@ -106,7 +107,7 @@ class OptionParserTest {
   void aTimeWithoutAnOffsetIsInTheSessionsZone() {
     Options options = OptionParser.parse(Map.of("asOf", "2019-03-04 07:00:00"));
 
-    assertThat(ReadOptions.of(options, Set.of(), ZoneId.of("Asia/Kolkata")).asOf())
+    assertThat(ReadOptions.of(options, Set.of(), ZoneId.of("Asia/Kolkata"), Instant.now()).asOf())
         .isEqualTo(Instant.parse("2019-03-04T01:30:00Z"));
   }
 
@@ -126,7 +127,7 @@ class OptionParserTest {
 
     assertThatThrownBy(
             () -> {
-              ReadOptions.of(options, Set.of(), ZoneOffset.UTC);
+              ReadOptions.of(options, Set.of(), ZoneOffset.UTC, Instant.now());
               WriteOptions.of(options, ZoneOffset.UTC);
             })
         .hasMessageStartingWith("Option %s is '%s'; it must be", name, value);

@@ -55,19 +55,27 @@ public record CatalogTable(Catalog catalog, TableName name) {
 
   /** The partition key's columns, then the clustering columns, as their comments mark them. */
   public List<String> primaryKey() {
-    return Arrays.stream(read().schema().fields())
-        .filter(field -> KEY_COMMENT.matcher(comment(field)).find())
-        .map(StructField::name)
+    return describe()
+        .filter(column -> KEY_COMMENT.matcher(column.getString(2)).find())
+        .map(column -> column.getString(0))
         .toList();
   }
 
   /** A column's CQL type, with which its comment starts. */
   public String cqlType(String column) {
-    return comment(read(column).schema().apply(column)).replaceFirst(", [a-z ]+$", "");
+    read(column);
+    return describe()
+        .filter(row -> row.getString(0).equals(column))
+        .findFirst()
+        .orElseThrow()
+        .getString(2)
+        .replaceFirst(", [a-z ]+$", "");
   }
 
-  private static String comment(StructField field) {
-    return field.getComment().getOrElse(() -> "");
+  /** Each column's name, Spark type and comment. */
+  private Stream<Row> describe() {
+    return catalog.spark().sql("DESCRIBE TABLE " + sqlName()).collectAsList().stream()
+        .limit(read().columns().length);
   }
 
   /** Refuses an existing table that lacks one of the columns, or has another key. */

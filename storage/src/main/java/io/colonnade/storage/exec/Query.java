@@ -1,7 +1,10 @@
 package io.colonnade.storage.exec;
 
+import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.table.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,17 @@ public record Query(
     return aggregation == null
         ? fields.contains(field)
         : aggregation.groups().contains(new Aggregation.Group(field, null));
+  }
+
+  /** The columns that it outputs, tests or sorts by. */
+  public List<Column> columns() {
+    List<Field> used = new ArrayList<>(aggregation == null ? fields : aggregation.inputs());
+    used.addAll(where.fields());
+    shifts.forEach(shift -> used.add(shift.field()));
+    if (limit != null) {
+      limit.order().forEach(key -> used.add(key.field()));
+    }
+    return used.stream().map(Field::column).filter(Objects::nonNull).toList();
   }
 
   /** This query on the rows that also pass another condition. */

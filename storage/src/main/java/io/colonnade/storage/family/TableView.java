@@ -58,7 +58,12 @@ abstract class TableView implements Table {
 
   @Override
   public final TableSnapshot pin() {
-    return new ViewSnapshot(this, stored.pin());
+    return show(stored.pin());
+  }
+
+  @Override
+  public final TableSnapshot show(TableSnapshot pinned) {
+    return new ViewSnapshot(this, pinned);
   }
 
   /** Plans the view's rows from a snapshot of the stored table. */

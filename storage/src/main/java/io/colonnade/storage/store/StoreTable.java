@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,11 @@ public final class StoreTable implements Table {
   @Override
   public String location() {
     return log.table().toString();
+  }
+
+  @Override
+  public UUID id() {
+    return UUID.fromString(manifest.tableId());
   }
 
   /** The number of the commit that reads see. The first is 1. */

@@ -9,6 +9,7 @@ import io.colonnade.storage.vector.Shape;
 import io.colonnade.storage.vector.Vector;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a scan's output. */
 public sealed interface Field extends Serializable {
@@ -19,6 +20,11 @@ public sealed interface Field extends Serializable {
 
   /** Whether all rows of a partition share one value. */
   boolean isPerPartition();
+
+  /** The column that it is read from; none for the token. */
+  default @Nullable Column column() {
+    return null;
+  }
 
   default Shape shape() {
     return Shape.WHOLE;

@@ -14,6 +14,19 @@ public interface Table {
   /** The table as it is now, for planning. A query calls this once. */
   TableSnapshot pin();
 
+  /** What this table shows of a snapshot of the stored table. Only a view shows something else. */
+  default TableSnapshot show(TableSnapshot stored) {
+    return stored;
+  }
+
+  /**
+   * What tells this table from another of the same name, wherever its files are moved. A server's
+   * table has the same id live and in its backups. Null if the source does not tell.
+   */
+  default @Nullable UUID id() {
+    return liveId();
+  }
+
   /** This table, such that an overwrite of it fails if another commit comes after this call. */
   default Table pinForWrite() {
     return this;
