@@ -1,5 +1,6 @@
 package io.colonnade.jobs;
 
+import io.colonnade.jobs.heartrate.AlertLossCheck;
 import io.colonnade.jobs.heartrate.Alerts;
 import io.colonnade.jobs.heartrate.Scope;
 import io.colonnade.jobs.output.Result;
@@ -55,6 +56,6 @@ final class AlertsCommand extends Analysis {
         "alerts of %s above %s or below %s for %d s, and gaps over %d s"
             .formatted(source, high, low, sustained.toSeconds(), gap.toSeconds()),
         new Alerts(high, low, sustained, gap).in(readings.where(scope.petFilter())),
-        Alerts.STARTED);
+        new AlertLossCheck(readings.where(scope.petFilter())));
   }
 }

@@ -4,11 +4,13 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.not;
 
 import io.colonnade.jobs.cli.RangeOptions;
+import io.colonnade.jobs.cli.RerunOptions;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.cli.TargetOptions;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Scope;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.output.Format;
 import io.colonnade.jobs.output.Result;
 import io.colonnade.jobs.output.ResultFolder;
@@ -32,6 +34,7 @@ abstract class Analysis extends Job {
   @Mixin TableOptions table;
   @Mixin RangeOptions range;
   @Mixin TargetOptions target;
+  @Mixin RerunOptions rerun;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Write the result here as Parquet.")
   @Nullable String out;
@@ -60,16 +63,22 @@ abstract class Analysis extends Job {
     Result result = withOriginalIds(analyse(readings, scope, source.toString()), source);
     progress("Computing " + result.definition());
     if (out != null) {
-      report("Wrote " + count(ResultFolder.replace(out, result), "row") + " to " + out);
+      report(
+          "Wrote "
+              + Counts.of(ResultFolder.replace(out, result, rerun.from(source)), "row")
+              + " to "
+              + out);
     } else if (target.isGiven()) {
       CatalogTable into = target.table(source);
-      ResultTable.Change change = ResultTable.replace(into, result, petType);
+      ResultTable.Change change = ResultTable.replace(into, result, petType, rerun.from(source));
       report(
           "Stored %s in %s%s"
               .formatted(
-                  count(change.stored(), "row"),
+                  Counts.of(change.stored(), "row"),
                   into,
-                  change.removed() == 0 ? "" : ", removed " + count(change.removed(), "old row")));
+                  change.removed() == 0
+                      ? ""
+                      : ", removed " + Counts.of(change.removed(), "old row")));
     } else {
       format.print(result.rows().orderBy(Readings.PET, result.timeColumn()), out(), err());
     }

@@ -3,6 +3,7 @@ package io.colonnade.jobs;
 import io.colonnade.connector.Maintenance;
 import io.colonnade.jobs.cli.Converters;
 import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.table.CatalogTable;
 import java.time.Duration;
 import org.apache.spark.sql.SparkSession;
@@ -32,7 +33,7 @@ final class CompactCommand extends Job {
     report(
         rows == 0
             ? "Nothing to merge in " + target
-            : "Compacted " + count(rows, "row") + " of " + target);
+            : "Compacted " + Counts.of(rows, "row") + " of " + target);
     if (keep != null) {
       Maintenance.cleanUp(spark, target.sqlName(), keep);
     }

@@ -3,6 +3,7 @@ package io.colonnade.jobs;
 import io.colonnade.connector.Maintenance;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.cli.TargetOptions;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.storage.ColonnadeException;
 import org.apache.spark.sql.SparkSession;
@@ -23,6 +24,6 @@ final class CopyCommand extends Job {
     CatalogTable to = target.table(from);
     progress("Copying " + from);
     long rows = Maintenance.copy(spark, from.sqlName(), to.sqlName());
-    report("Copied " + count(rows, "row") + " to " + to + " in " + to.catalog());
+    report("Copied " + Counts.of(rows, "row") + " to " + to + " in " + to.catalog());
   }
 }

@@ -1,6 +1,7 @@
 package io.colonnade.jobs;
 
 import io.colonnade.jobs.heartrate.Daily;
+import io.colonnade.jobs.heartrate.LossCheck;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Scope;
 import io.colonnade.jobs.heartrate.Width;
@@ -17,6 +18,6 @@ final class DailyCommand extends Analysis {
         scope.aligned(Width.DAY).filter(Daily.DAY),
         "daily figures of %s in %s".formatted(source, scope.zone()),
         Daily.of(readings.where(scope.covering(Width.DAY).filter(Readings.TIME))),
-        Daily.DAY);
+        new LossCheck.Buckets("day", Daily.DAY));
   }
 }

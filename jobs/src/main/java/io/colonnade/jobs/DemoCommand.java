@@ -1,7 +1,12 @@
 package io.colonnade.jobs;
 
 import io.colonnade.jobs.cli.Place;
+import io.colonnade.jobs.cli.RerunOptions;
+import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.heartrate.Simulation;
+import io.colonnade.jobs.output.Counts;
+import io.colonnade.jobs.table.CatalogTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -23,6 +28,7 @@ final class DemoCommand extends Job {
           + "' AND time >= '2019-03-04 07:01:00' AND time <= '2019-03-04 07:02:00'";
 
   @Mixin Place place;
+  @Mixin RerunOptions rerun;
 
   @Option(
       names = "--dir",
@@ -32,8 +38,14 @@ final class DemoCommand extends Job {
 
   @Override
   void run(SparkSession spark) throws IOException {
+    StoreFolders.requireOutside(spark, "--dir", directory);
+    if (place.isGiven()) {
+      GenerateCommand.requireNoRealReadings(
+          new CatalogTable(place.toWrite(spark), TableOptions.DEFAULT), "Run the demo elsewhere");
+    }
     String csv = directory + "/simulated-readings";
-    progress("Simulating " + count(PETS.pets(), "pet") + " for " + count(PETS.days(), "day"));
+    progress(
+        "Simulating " + Counts.of(PETS.pets(), "pet") + " for " + Counts.of(PETS.days(), "day"));
     PETS.readings(spark).write().mode("overwrite").option("header", true).csv(csv);
     step("ingest", csv);
     step("sql", SLICE, "EXPLAIN " + SLICE);
@@ -50,6 +62,9 @@ final class DemoCommand extends Job {
     report(
         "\n$ colonnade " + line.stream().map(DemoCommand::quoted).collect(Collectors.joining(" ")));
     line.addAll(session.arguments());
+    if (command.equals("rollup") || command.equals("export")) {
+      line.addAll(rerun.arguments());
+    }
     Colonnade.commandLine(out(), err())
         .parseArgs(line.toArray(String[]::new))
         .subcommand()

@@ -1,6 +1,8 @@
 package io.colonnade.jobs;
 
+import io.colonnade.jobs.cli.RerunOptions;
 import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.output.Export;
 import io.colonnade.jobs.output.ParquetFiles;
 import io.colonnade.jobs.table.CatalogTable;
@@ -16,6 +18,7 @@ import picocli.CommandLine.Option;
 @Command(name = "export", description = "Write any table as Parquet, by day if it has a time.")
 final class ExportCommand extends Job {
   @Mixin TableOptions table;
+  @Mixin RerunOptions rerun;
 
   @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write.")
   String out;
@@ -46,9 +49,10 @@ final class ExportCommand extends Job {
     spark.conf().set("spark.sql.caseSensitive", true);
     CatalogTable source = table.toRead(spark);
     progress("Exporting " + source);
-    ParquetFiles written = new Export(source, timeColumn, session.zone()).to(out, days);
+    ParquetFiles written =
+        new Export(source, timeColumn, session.zone()).to(out, days, rerun.from(source));
     report(
         "Exported %s in %s to %s; the Parquet footers agree"
-            .formatted(count(written.rows(), "row"), count(written.files(), "file"), out));
+            .formatted(Counts.of(written.rows(), "row"), Counts.of(written.files(), "file"), out));
   }
 }

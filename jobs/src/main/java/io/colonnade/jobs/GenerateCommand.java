@@ -1,9 +1,12 @@
 package io.colonnade.jobs;
 
+import static org.apache.spark.sql.functions.col;
+
 import io.colonnade.jobs.cli.Converters;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Simulation;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.jobs.table.CountedRows;
 import io.colonnade.storage.ColonnadeException;
@@ -53,11 +56,25 @@ final class GenerateCommand extends Job {
       throw new ColonnadeException("--interval is at most 1d");
     }
     CatalogTable target = table.forReadings(spark);
-    progress("Simulating " + count(pets, "pet") + " for " + count(days, "day"));
+    if (!table.namesTable()) {
+      requireNoRealReadings(target, "Name the table to write with --table");
+    }
+    progress("Simulating " + Counts.of(pets, "pet") + " for " + Counts.of(days, "day"));
     target.createIfAbsent(Readings.CQL, "");
     long rows =
         CountedRows.write(
             new Simulation(pets, days, start, interval, seed).readings(spark), target::append);
-    report("Stored " + count(rows, "simulated reading") + " in " + target);
+    report("Stored " + Counts.of(rows, "simulated reading") + " in " + target);
+  }
+
+  /** Every simulation has the same first pet, so readings without it are someone's own. */
+  static void requireNoRealReadings(CatalogTable table, String remedy) {
+    if (table.exists()
+        && table.read().where(col(Readings.PET).equalTo(Simulation.FIRST_PET)).isEmpty()
+        && !table.read().isEmpty()) {
+      throw new ColonnadeException(
+          "%s in %s holds readings that are not simulated. %s"
+              .formatted(table, table.catalog(), remedy));
+    }
   }
 }

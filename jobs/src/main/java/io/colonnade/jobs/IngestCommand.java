@@ -1,10 +1,13 @@
 package io.colonnade.jobs;
 
 import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.ingest.IngestSettings;
 import io.colonnade.jobs.ingest.Input;
+import io.colonnade.jobs.output.Counts;
+import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.storage.ColonnadeException;
 import java.util.List;
@@ -63,6 +66,13 @@ final class IngestCommand extends Job {
   @Override
   void run(SparkSession spark) {
     CatalogTable target = table.forReadings(spark);
+    if (rejects != null) {
+      StoreFolders.requireOutside(spark, "--rejects", rejects);
+      if (target.catalog().kind() == Catalog.Kind.STORE) {
+        String keyspace = target.catalog().location() + "/" + target.name().keyspace();
+        StoreFolders.requireOutside(spark, "--rejects", rejects, keyspace);
+      }
+    }
     IngestSettings settings =
         new IngestSettings(
             petColumn,
@@ -82,7 +92,7 @@ final class IngestCommand extends Job {
           throw new ColonnadeException("No line could be stored. The reasons are in " + rejects);
         }
       }
-      progress("Storing " + count(found.stored(), "reading"));
+      progress("Storing " + Counts.of(found.stored(), "reading"));
       Optional<Dataset<Row>> ids = input.originalIds();
       CatalogTable pets = target.sibling(PetIds.TABLE);
       if (ids.isPresent()) {
@@ -109,7 +119,7 @@ final class IngestCommand extends Job {
         String.format(
             Locale.ROOT,
             "Read %s, stored %,d in %s, skipped %,d",
-            count(summary.read(), "row"),
+            Counts.of(summary.read(), "row"),
             summary.stored(),
             target,
             summary.skipped()));
@@ -123,7 +133,7 @@ final class IngestCommand extends Job {
 
   private void detail(long number, String noun, String fate) {
     if (number > 0) {
-      report("  " + count(number, noun) + " " + fate);
+      report("  " + Counts.of(number, noun) + " " + fate);
     }
   }
 }

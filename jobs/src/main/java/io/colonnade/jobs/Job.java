@@ -3,7 +3,6 @@ package io.colonnade.jobs;
 import io.colonnade.jobs.cli.SessionOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Mixin;
@@ -39,10 +38,5 @@ abstract class Job implements Callable<Integer> {
 
   final void progress(String step) {
     err().println(step + "...");
-  }
-
-  /** Such as "1 row" or "2,108 rows". */
-  static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 }

@@ -1,5 +1,6 @@
 package io.colonnade.jobs;
 
+import io.colonnade.jobs.heartrate.LossCheck;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Rollup;
 import io.colonnade.jobs.heartrate.Scope;
@@ -44,6 +45,6 @@ final class RollupCommand extends Analysis {
         scope.aligned(width).filter(Rollup.BUCKET),
         "rollup of %s by %s in %s".formatted(source, width, scope.zone()),
         Rollup.of(covering, width, percentiles),
-        Rollup.BUCKET);
+        new LossCheck.Buckets("bucket", Rollup.BUCKET));
   }
 }

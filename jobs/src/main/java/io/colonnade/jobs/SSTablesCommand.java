@@ -2,6 +2,8 @@ package io.colonnade.jobs;
 
 import io.colonnade.connector.Maintenance;
 import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.files.StoreFolders;
+import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.table.CatalogTable;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
@@ -28,10 +30,10 @@ final class SSTablesCommand extends Job {
   @Override
   void run(SparkSession spark) {
     CatalogTable source = table.toRead(spark);
+    String folder = "%s/%s/%s".formatted(out, source.name().keyspace(), source.name().table());
+    StoreFolders.requireOutside(spark, "--out", folder);
     progress("Writing the SSTables of " + source);
     long rows = Maintenance.sstables(spark, source.sqlName(), out, format);
-    report(
-        "Wrote %s to %s/%s/%s"
-            .formatted(count(rows, "row"), out, source.name().keyspace(), source.name().table()));
+    report("Wrote " + Counts.of(rows, "row") + " to " + folder);
   }
 }

@@ -22,34 +22,11 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-final class CommandsTest {
-  /** What Python's uuid module makes of the MD5 of "rex". */
-  private static final String REX = "6b4023d3-67b9-3c97-b195-97c4069337d3";
-
-  private static final String READINGS =
-      """
-      pet,time,rate
-      rex,2024-01-01 10:10,60
-      rex,2024-01-01 10:50,80
-      rex,2024-01-01 11:10,90
-      rex,2024-01-01 13:10,100
-      rex,2024-01-02 00:10,50
-      """;
-
-  @TempDir Path folder;
-  private List<Object> store;
-
-  @BeforeEach
-  void chooseStore() {
-    store = List.of("--store", folder.resolve("a store"));
-  }
-
+final class CommandsTest extends WithStore {
   @Test
   void demoRunsEveryStep() {
     assertThat(ok("demo", "--dir", folder))
@@ -77,6 +54,14 @@ final class CommandsTest {
                 })
             .toList();
     assertThat(digests.get(0)).isEqualTo(digests.get(1)).isNotEqualTo(digests.get(2));
+  }
+
+  @Test
+  void simulatedReadingsDoNotSlipInAmongRealOnes() throws IOException {
+    ok("ingest", store, file(READINGS));
+    assertThat(failure("generate", store)).contains("not simulated", "--table");
+    assertThat(failure("demo", store, "--dir", folder)).contains("not simulated");
+    assertThat(rows("sql", store, "SELECT count(*) FROM heartrate_v2")).containsExactly("5");
   }
 
   @Test
@@ -110,7 +95,14 @@ final class CommandsTest {
             + REX
             + "' AND time = '2024-01-01 11:10'");
     List<String> range =
-        List.of("--from", "2024-01-01 10:30", "--to", "2024-01-01 13:05", "--pet", "rex");
+        List.of(
+            "--from",
+            "2024-01-01 10:30",
+            "--to",
+            "2024-01-01 13:05",
+            "--pet",
+            "rex",
+            "--missing=remove");
     assertThat(ok(rollup, range, "--into", "hourly"))
         .contains("Stored 2 rows", "removed 1 old row");
     ok(rollup, range, "--out", out);
@@ -188,7 +180,8 @@ final class CommandsTest {
         "sql",
         store,
         "DELETE FROM pets.heartrate_v2 WHERE pet_chip_id = '" + REX + "' AND time >= '2024-01-02'");
-    assertThat(ok("export", store, "--out", out, "--day", "2024-01-02")).contains("0 rows");
+    assertThat(ok("export", store, "--out", out, "--day", "2024-01-02", "--missing=remove"))
+        .contains("0 rows");
     assertThat(rows("sql", store, totals)).containsExactly("2024-01-01,330");
   }
 
@@ -481,7 +474,10 @@ final class CommandsTest {
         "DELETE FROM pets.heartrate_v2 WHERE pet_chip_id = "
             + REX
             + " AND time > '2024-01-02+0000'");
-    ok("rollup", host, "--every", "day", "--into", "by_day");
+    assertThat(failure("rollup", host, "--every", "day", "--into", "by_day")).contains("1 bucket");
+    ok("rollup", host, "--every", "day", "--into", "by_day", "--missing", "remove");
+    String alias = (node.host().equals("localhost") ? "127.0.0.1:" : "localhost:") + node.port();
+    assertThat(failure("copy", host, "--to-host", alias)).contains("is being read");
     assertThat(node.execute("SELECT avg_rate FROM pets.by_day").all())
         .extracting(row -> row.getDouble(0))
         .containsExactly(82.5);
@@ -498,9 +494,5 @@ final class CommandsTest {
     ok("compact", store);
     String writeTimes = "SELECT time, _writetime_heart_rate FROM pets.heartrate_v2 ORDER BY 1";
     assertThat(rows("sql", store, writeTimes)).hasSize(4).isEqualTo(rows("sql", host, writeTimes));
-  }
-
-  private Path file(String text) throws IOException {
-    return Files.writeString(Files.createTempFile(folder, "readings", ".csv"), text);
   }
 }

@@ -1,5 +1,6 @@
 package io.colonnade.jobs.cli;
 
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.storage.ColonnadeException;
 import java.util.List;
@@ -64,9 +65,13 @@ public final class Place {
         : Catalog.cluster(spark, CATALOG, Objects.requireNonNull(host));
   }
 
-  Catalog toWrite(SparkSession spark) {
+  public Catalog toWrite(SparkSession spark) {
     requireWritable();
-    return toRead(spark);
+    Catalog catalog = toRead(spark);
+    if (store != null) {
+      StoreFolders.requireOutside(spark, "--store", store);
+    }
+    return catalog;
   }
 
   private void requireWritable() {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 
 /** The table that a command works on. */
 public final class TableOptions {
-  private static final TableName DEFAULT = new TableName(Readings.KEYSPACE, Readings.TABLE);
+  public static final TableName DEFAULT = new TableName(Readings.KEYSPACE, Readings.TABLE);
   private static final int TABLES_SHOWN = 20;
 
   @Mixin Place place;
@@ -23,6 +23,10 @@ public final class TableOptions {
       paramLabel = "KEYSPACE.TABLE",
       description = "Default: pets.heartrate_v2, or the only table of a snapshot.")
   @Nullable String name;
+
+  public boolean namesTable() {
+    return name != null;
+  }
 
   private TableName name() {
     return name == null ? DEFAULT : TableName.parse(name, DEFAULT.keyspace());

@@ -1,5 +1,6 @@
 package io.colonnade.jobs.cli;
 
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.jobs.table.TableName;
@@ -36,8 +37,7 @@ public final class TargetOptions {
   public CatalogTable table(CatalogTable source) {
     TableName name = into == null ? source.name() : TableName.parse(into, source.name().keyspace());
     CatalogTable target = new CatalogTable(catalog(source), name);
-    if (name.equals(source.name())
-        && target.catalog().location().equals(source.catalog().location())) {
+    if (target.isSame(source)) {
       throw new ColonnadeException("The target is " + source + ", the table that is being read");
     }
     return target;
@@ -49,6 +49,7 @@ public final class TargetOptions {
       throw new ColonnadeException("Pass either --to-store or --to-host");
     }
     if (store != null) {
+      StoreFolders.requireOutside(spark, "--to-store", store);
       return Catalog.store(spark, CATALOG, store);
     }
     if (host != null) {

@@ -1,5 +1,6 @@
 package io.colonnade.jobs.files;
 
+import io.colonnade.storage.FileSystemCache;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -15,7 +16,7 @@ public final class FileSystems {
    * since Spark wrote it, and any name with a colon.
    */
   public static FileSystem of(Path path, Configuration conf) throws IOException {
-    FileSystem fs = path.getFileSystem(conf);
+    FileSystem fs = FileSystemCache.get(path, conf);
     return fs instanceof LocalFileSystem local ? local.getRaw() : fs;
   }
 

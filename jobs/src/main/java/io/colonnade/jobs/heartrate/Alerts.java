@@ -35,8 +35,8 @@ import org.apache.spark.sql.expressions.WindowSpec;
 public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
   public static final String STARTED = "started";
 
-  private static final String ENDED = "ended";
-  private static final String KIND = "kind";
+  static final String ENDED = "ended";
+  static final String KIND = "kind";
   private static final String BASELINE = "baseline";
   private static final String PREVIOUS = "previous";
   private static final String PREVIOUS_RATE = "previous_rate";

@@ -14,10 +14,13 @@ import org.apache.hadoop.fs.Path;
 
 /** Tells the files and day folders that a command wrote from whatever users put beside them. */
 final class Entries {
+  /** How Spark names the folder of rows whose time is null. */
+  static final String NO_DAY = "__HIVE_DEFAULT_PARTITION__";
+
   private static final Pattern FILE =
       Pattern.compile("part-\\d+-[-\\p{XDigit}]{36}[-.]c\\d+\\.zstd\\.parquet");
   private static final Pattern DAY =
-      Pattern.compile("(export_)*day=([-+]?\\d{4,}-\\d\\d-\\d\\d|__HIVE_DEFAULT_PARTITION__)");
+      Pattern.compile("(export_)*day=([-+]?\\d{4,}-\\d\\d-\\d\\d|" + NO_DAY + ")");
 
   private Entries() {}
 

@@ -1,6 +1,8 @@
 package io.colonnade.jobs.output;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.count_distinct;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.min;
@@ -17,7 +19,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a table as Parquet files that are each sorted by key, in a folder for each day. */
 public final class Export {
+  private static final String OPEN_FILES_SETTING = "spark.sql.maxConcurrentOutputFileWriters";
   private static final int MOST_OPEN_FILES = 64;
   private static final long FEWEST_ROWS_A_FILE = 50_000;
   private static final long UNCOMPRESSED_BYTES_A_FILE = 1 << 30;
@@ -95,7 +100,7 @@ public final class Export {
   }
 
   /** Replaces the days in the folder, all of them or none. */
-  public ParquetFiles to(String directory, Days days) throws IOException {
+  public ParquetFiles to(String directory, Days days, Rerun rerun) throws IOException {
     if (timeColumn == null && !days.isAll()) {
       throw new ColonnadeException("Table " + table + " has no time column to choose days by");
     }
@@ -103,15 +108,73 @@ public final class Export {
         "export of "
             + table
             + (timeColumn == null ? "" : " by the day of " + timeColumn + " in " + zone);
-    try (OutputFolder folder = OutputFolder.open(spark, directory, definition, days::holdFolder)) {
+    try (OutputFolder folder =
+        OutputFolder.open(spark, directory, definition, rerun, days::holdFolder)) {
       ParquetFiles written =
           timeColumn == null
-              ? ParquetFiles.write(
-                  sorted(table.read().hint("rebalance"), key), List.of(), folder.staging())
+              ? write(table.read(), folder)
               : ParquetFiles.write(byDay(timeColumn, days), List.of(dayColumn()), folder.staging());
+      if (!folder.outgoing().isEmpty() && !rerun.removesMissing()) {
+        written = keepLostRows(folder, rerun, directory).orElse(written);
+      }
       folder.publish();
       return written;
     }
+  }
+
+  /**
+   * Stops if the old export has rows that the table has lost, or with {@code --missing keep} saves
+   * them. Gives the staged files if it added to them.
+   */
+  private Optional<ParquetFiles> keepLostRows(OutputFolder folder, Rerun rerun, String directory)
+      throws IOException {
+    Column day =
+        timeColumn == null
+            ? lit("")
+            : coalesce(to_date(Sql.column(timeColumn)).cast("string"), lit(Entries.NO_DAY));
+    LostRows lostRows = new LostRows(spark, schema, key, day);
+    List<Path> staged = folder.staged();
+    List<Path> changed = lostRows.changed(folder.outgoing(), staged);
+    boolean dayIsFixed = timeColumn != null && key.contains(timeColumn);
+    if (dayIsFixed && rerun.missing() == Rerun.Missing.KEEP) {
+      // A day that is gone entirely stays as it is, unread, however long the archive grows.
+      List<String> stagedDays = staged.stream().map(LostRows::dayOf).toList();
+      Predicate<Path> isStaged = entry -> stagedDays.contains(LostRows.dayOf(entry));
+      changed.stream().filter(isStaged.negate()).forEach(folder::keep);
+      changed = changed.stream().filter(isStaged).toList();
+    }
+    if (changed.isEmpty()) {
+      return Optional.empty();
+    }
+    // Unless the time is part of the key, a row that left its day may have moved to any other.
+    List<String> changedDays = changed.stream().map(LostRows::dayOf).toList();
+    Dataset<Row> current =
+        dayIsFixed || timeColumn == null
+            ? lostRows.read(
+                staged.stream()
+                    .filter(entry -> changedDays.contains(LostRows.dayOf(entry)))
+                    .toList())
+            : table.read();
+    Dataset<Row> lost =
+        lostRows.absent(
+            ParquetFiles.read(spark.read().option("mergeSchema", true), changed), current);
+    Row amount = lost.agg(count(lit(1)), count_distinct(day)).first();
+    if (amount.getLong(0) == 0) {
+      return Optional.empty();
+    }
+    rerun.requireKeep(
+        directory,
+        Counts.of(amount.getLong(0), "row")
+            + (timeColumn == null ? "" : " in " + Counts.of(amount.getLong(1), "day")));
+    // The columns that the table has gained are null in these rows.
+    return Optional.of(write(lost.unionByName(lostRows.read(List.of()), true), folder));
+  }
+
+  private ParquetFiles write(Dataset<Row> rows, OutputFolder folder) throws IOException {
+    return timeColumn == null
+        ? ParquetFiles.write(sorted(rows.hint("rebalance"), key), List.of(), folder.staging())
+        : ParquetFiles.write(
+            shuffledByDay(rows, timeColumn), List.of(dayColumn()), folder.staging());
   }
 
   /** The name of the day in folder names: "day", unless another column has it. */
@@ -132,17 +195,20 @@ public final class Export {
     if (days.to() != null) {
       inRange = inRange.and(time.lt(days.to()));
     }
-    String day = dayColumn();
     Optional<Integer> splits = splitsWithoutShuffle(table.read().where(inRange), time);
-    spark
-        .conf()
-        .set("spark.sql.maxConcurrentOutputFileWriters", splits.isPresent() ? MOST_OPEN_FILES : 0);
-    if (splits.isPresent()) {
-      Dataset<Row> rows = spark.read().option("splitCount", splits.get()).table(table.sqlName());
-      return sorted(rows.where(inRange), key).withColumn(day, to_date(time));
+    if (splits.isEmpty()) {
+      return shuffledByDay(table.read().where(inRange), timeColumn);
     }
+    spark.conf().set(OPEN_FILES_SETTING, MOST_OPEN_FILES);
+    Dataset<Row> rows = spark.read().option("splitCount", splits.get()).table(table.sqlName());
+    return sorted(rows.where(inRange), key).withColumn(dayColumn(), to_date(time));
+  }
+
+  private Dataset<Row> shuffledByDay(Dataset<Row> rows, String timeColumn) {
+    String day = dayColumn();
+    spark.conf().set(OPEN_FILES_SETTING, 0);
     return sorted(
-        Sql.rebalance(table.read().where(inRange).withColumn(day, to_date(time)), day),
+        Sql.rebalance(rows.withColumn(day, to_date(Sql.column(timeColumn))), day),
         Stream.concat(Stream.of(day), key.stream()).toList());
   }
 
@@ -173,15 +239,7 @@ public final class Export {
     return Optional.of((int) splits);
   }
 
-  /** Spark has no order for a key that holds a map, so that is sorted by its text. */
   private static Dataset<Row> sorted(Dataset<Row> rows, List<String> columns) {
-    return rows.sortWithinPartitions(
-        columns.stream()
-            .map(
-                name ->
-                    rows.schema().apply(name).dataType().catalogString().contains("map<")
-                        ? Sql.column(name).cast("string")
-                        : Sql.column(name))
-            .toArray(Column[]::new));
+    return rows.sortWithinPartitions(LostRows.comparable(rows, columns));
   }
 }

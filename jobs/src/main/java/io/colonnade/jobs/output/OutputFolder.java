@@ -1,10 +1,12 @@
 package io.colonnade.jobs.output;
 
 import io.colonnade.jobs.files.FileSystems;
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -22,6 +24,7 @@ import org.apache.spark.sql.SparkSession;
  *
  * <pre>
  * _colonnade/definition        what the folder holds
+ * _colonnade/source            the id of the table that it came from, if that is known
  * _colonnade/staging-TIME-ID/  a run's new entries; on an object store a folder has no time
  * </pre>
  */
@@ -33,19 +36,25 @@ final class OutputFolder implements Closeable {
   private final FileSystem fs;
   private final Path root;
   private final String definition;
+  private final Rerun rerun;
   private final Predicate<String> inScope;
   private final Path books;
   private final Path marker;
+  private final Path source;
   private final Path staging;
+  private final Set<String> kept = new HashSet<>();
   private List<String> outgoing = List.of();
 
-  private OutputFolder(FileSystem fs, Path root, String definition, Predicate<String> inScope) {
+  private OutputFolder(
+      FileSystem fs, Path root, String definition, Rerun rerun, Predicate<String> inScope) {
     this.fs = fs;
     this.root = root;
     this.definition = definition.strip();
+    this.rerun = rerun;
     this.inScope = inScope;
     books = new Path(root, BOOKS);
     marker = new Path(books, "definition");
+    source = new Path(books, "source");
     staging = new Path(books, "staging-" + System.currentTimeMillis() + "-" + UUID.randomUUID());
   }
 
@@ -55,16 +64,26 @@ final class OutputFolder implements Closeable {
    * @param inScope tells by their names the entries that this run replaces
    */
   static OutputFolder open(
-      SparkSession spark, String directory, String definition, Predicate<String> inScope)
+      SparkSession spark,
+      String directory,
+      String definition,
+      Rerun rerun,
+      Predicate<String> inScope)
       throws IOException {
+    StoreFolders.requireOutside(spark, "--out", directory);
     Path path = FileSystems.path(directory);
     return open(
-        FileSystems.of(path, spark.sessionState().newHadoopConf()), path, definition, inScope);
+        FileSystems.of(path, spark.sessionState().newHadoopConf()),
+        path,
+        definition,
+        rerun,
+        inScope);
   }
 
-  static OutputFolder open(FileSystem fs, Path path, String definition, Predicate<String> inScope)
+  static OutputFolder open(
+      FileSystem fs, Path path, String definition, Rerun rerun, Predicate<String> inScope)
       throws IOException {
-    OutputFolder folder = new OutputFolder(fs, fs.makeQualified(path), definition, inScope);
+    OutputFolder folder = new OutputFolder(fs, fs.makeQualified(path), definition, rerun, inScope);
     if (fs.exists(folder.books)) {
       try (Swap swap = new Swap(fs, folder.root, folder.books)) {
         folder.outgoing = folder.inspect(swap);
@@ -87,12 +106,17 @@ final class OutputFolder implements Closeable {
           "%s holds the %s, not the %s. Pass another --out, or remove the folder"
               .formatted(FileSystems.name(root), held, definition));
     }
+    rerun.requireSource(FileSystems.name(root), sourceId(swap));
     swap.undoUnfinished();
     List<String> names = Entries.in(fs, root).stream().filter(inScope).toList();
     for (String name : names) {
       Entries.requireReplaceable(fs, new Path(root, name));
     }
     return names;
+  }
+
+  private String sourceId(Swap swap) throws IOException {
+    return fs.exists(source) ? swap.read(source).strip() : "";
   }
 
   private void requireEmpty() throws IOException {
@@ -117,6 +141,16 @@ final class OutputFolder implements Closeable {
     return outgoing.stream().map(name -> new Path(root, name)).toList();
   }
 
+  /** The entries that this run has written so far. */
+  List<Path> staged() throws IOException {
+    return Entries.in(fs, staging).stream().map(name -> new Path(staging, name)).toList();
+  }
+
+  /** Leaves an outgoing entry where it is. */
+  void keep(Path entry) {
+    kept.add(entry.getName());
+  }
+
   /** Moves the staged entries in, and removes the old ones in scope. */
   void publish() throws IOException {
     try (Swap swap = new Swap(fs, root, books)) {
@@ -128,7 +162,11 @@ final class OutputFolder implements Closeable {
       if (!fs.exists(marker)) {
         swap.write(marker, List.of(definition), staging);
       }
-      swap.exchange(Set.copyOf(outgoing), staging);
+      swap.exchange(outgoing.stream().filter(name -> !kept.contains(name)).toList(), staging);
+      if (!sourceId(swap).equals(rerun.sourceId())) {
+        Entries.delete(fs, source);
+        swap.write(source, List.of(rerun.sourceId()), staging);
+      }
     }
   }
 

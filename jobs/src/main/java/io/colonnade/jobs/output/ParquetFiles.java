@@ -2,6 +2,7 @@ package io.colonnade.jobs.output;
 
 import io.colonnade.jobs.table.CountedRows;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.FileSystemCache;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -19,23 +21,34 @@ import org.apache.spark.sql.types.StructField;
 
 /** Parquet files that were written for time series, and whose footers hold all the rows sent. */
 public record ParquetFiles(long rows, int files) {
+  static Dataset<Row> read(DataFrameReader reader, List<Path> entries) {
+    // Spark would take a bracket in a folder's name for a pattern.
+    return reader
+        .option("__globPaths__", false)
+        .parquet(entries.stream().map(Path::toString).toArray(String[]::new));
+  }
+
+  /** Adds the rows to a folder, and gives all that it then holds. */
   static ParquetFiles write(Dataset<Row> rows, List<String> folderColumns, Path directory)
       throws IOException {
     SparkSession spark = rows.sparkSession();
     // Spark's default, INT96, has no statistics and reaches pandas without its zone.
     spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
     spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED");
-    long sent =
+    Configuration conf = spark.sessionState().newHadoopConf();
+    FileSystem fs = FileSystemCache.get(directory, conf);
+    long sent = count(fs, directory, conf).rows;
+    sent +=
         CountedRows.write(
             rows,
             counted ->
                 counted
                     .write()
+                    .mode("append")
                     .options(encodings(rows))
                     .partitionBy(folderColumns.toArray(String[]::new))
                     .parquet(directory.toString()));
-    Configuration conf = spark.sessionState().newHadoopConf();
-    ParquetFiles found = count(directory.getFileSystem(conf), directory, conf);
+    ParquetFiles found = count(fs, directory, conf);
     if (found.rows != sent) {
       throw new ColonnadeException(
           "%d rows were written to %s, but the Parquet footers count %d"

@@ -6,7 +6,7 @@ import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.table.Sql;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -16,16 +16,20 @@ public final class ResultFolder {
   private ResultFolder() {}
 
   /** Gives the number of rows that the folder then holds. */
-  public static long replace(String directory, Result result) throws IOException {
+  public static long replace(String directory, Result result, Rerun rerun) throws IOException {
     SparkSession spark = result.rows().sparkSession();
     try (OutputFolder folder =
-        OutputFolder.open(spark, directory, result.definition(), name -> true)) {
+        OutputFolder.open(spark, directory, result.definition(), rerun, name -> true)) {
       Dataset<Row> rows = result.rows();
-      String[] old = folder.outgoing().stream().map(Path::toString).toArray(String[]::new);
-      if (old.length > 0) {
-        // Spark would take a bracket in the folder's name for a pattern.
-        Dataset<Row> kept =
-            spark.read().option("__globPaths__", false).parquet(old).where(not(result.scope()));
+      if (!folder.outgoing().isEmpty()) {
+        Dataset<Row> stored = ParquetFiles.read(spark.read(), folder.outgoing());
+        Dataset<Row> kept = stored.where(not(result.scope()));
+        Optional<Dataset<Row>> missing =
+            result.withRows(rows.persist()).toKeep(stored, rerun, directory);
+        if (missing.isPresent()) {
+          rows = result.lossCheck().besides(rows, missing.get());
+          kept = kept.unionByName(missing.get());
+        }
         rows = kept.isEmpty() ? rows : rows.unionByName(kept, true);
       }
       Dataset<Row> sorted =
@@ -33,6 +37,8 @@ public final class ResultFolder {
       long written = ParquetFiles.write(sorted, List.of(), folder.staging()).rows();
       folder.publish();
       return written;
+    } finally {
+      result.rows().unpersist();
     }
   }
 }

@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -36,38 +37,57 @@ public final class ResultTable {
 
   private ResultTable() {}
 
-  public static Change replace(CatalogTable table, Result result, String petType) {
+  public static Change replace(CatalogTable table, Result result, String petType, Rerun rerun) {
     boolean isNew = !table.exists();
-    table.createIfAbsent(cql(result, petType), result.definition());
-    // Also if it is new: another run may have created it first.
-    String held = table.comment();
-    if (!held.equals(result.definition())) {
+    table.createIfAbsent(
+        cql(result, petType), new ResultComment(result.definition(), rerun.sourceId()).text());
+    // A new table is checked too, since another run may have created it first.
+    ResultComment held = ResultComment.of(table);
+    if (!held.definition().equals(result.definition())) {
       throw new ColonnadeException(
           "Table %s %s the %s. Pass another --into, or drop the table"
               .formatted(
                   table,
-                  held.isEmpty() ? "was not made for" : "holds the " + held + ", not",
+                  held.definition().isEmpty()
+                      ? "was not made for"
+                      : "holds the " + held.definition() + ", not",
                   result.definition()));
     }
     if (isNew) {
+      recordSource(table, held, rerun);
       return new Change(CountedRows.write(result.rows(), table::append), 0);
     }
-    Dataset<Row> fresh = result.rows().persist();
+    rerun.requireSource("Table " + table, held.sourceId());
     try {
+      Optional<Dataset<Row>> kept =
+          result.withRows(result.rows().persist()).toKeep(table.read(), rerun, "Table " + table);
+      recordSource(table, held, rerun);
+      Dataset<Row> fresh =
+          kept.map(rows -> result.lossCheck().besides(result.rows(), rows)).orElse(result.rows());
       long stored = fresh.count();
       List<String> present = List.of(table.read().columns());
-      List<StructField> missing =
+      List<StructField> added =
           Arrays.stream(fresh.schema().fields()).filter(f -> !present.contains(f.name())).toList();
-      if (!missing.isEmpty()) {
-        table.addColumns(missing);
+      if (!added.isEmpty()) {
+        table.addColumns(added);
       }
       // Percentiles that this run lacks are cleared: they describe older readings. Columns that
       // users added are theirs.
       String[] percentiles = present.stream().filter(Rollup::isPercentile).toArray(String[]::new);
       table.append(fresh.unionByName(table.read(percentiles).limit(0), true));
-      return new Change(stored, removeStale(table, result.withRows(fresh)));
+      Dataset<Row> keys = fresh.select(PET, result.timeColumn());
+      if (kept.isPresent()) {
+        keys = keys.union(kept.get().select(PET, result.timeColumn()));
+      }
+      return new Change(stored, removeStale(table, result.withRows(keys)));
     } finally {
-      fresh.unpersist();
+      result.rows().unpersist();
+    }
+  }
+
+  private static void recordSource(CatalogTable table, ResultComment held, Rerun rerun) {
+    if (!held.sourceId().equals(rerun.sourceId())) {
+      ResultComment.changeSource(table, rerun.sourceId());
     }
   }
 

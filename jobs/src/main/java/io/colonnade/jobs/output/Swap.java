@@ -41,7 +41,7 @@ final class Swap implements Closeable {
 
   /** Takes the old entries out and moves the staged ones in, or does neither. */
   @SuppressWarnings("try") // The resource only keeps a second failure from hiding the first.
-  void exchange(Set<String> old, Path staging) throws IOException {
+  void exchange(List<String> old, Path staging) throws IOException {
     Set<String> staged = Entries.in(fs, staging);
     Set<String> changing = new TreeSet<>(staged);
     changing.addAll(old);

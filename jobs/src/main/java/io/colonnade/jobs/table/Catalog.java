@@ -1,15 +1,10 @@
 package io.colonnade.jobs.table;
 
-import io.colonnade.jobs.files.FileSystems;
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.Globs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A Colonnade catalog that has been registered in a session. */
 public record Catalog(SparkSession spark, String name, Kind kind, String location) {
   private static final String SETTING = "spark.sql.catalog.";
-  private static final String STORE_TABLE = "_manifest";
-  private static final String STORE_KEYSPACES = "*/keyspace.json";
+  private static final String SESSION_HOST = "spark.cassandra.connection.host";
 
   /** The kinds of back end. */
   public enum Kind {
@@ -28,7 +22,7 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
   }
 
   public static Catalog store(SparkSession spark, String name, String directory) {
-    if (holds(spark, directory, STORE_TABLE)) {
+    if (StoreFolders.isTable(spark, directory)) {
       throw new ColonnadeException(
           directory + " is one table of a store. Pass the store as --store, and add --table");
     }
@@ -42,30 +36,33 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
       String directory,
       @Nullable String tag,
       @Nullable String cql) {
-    if (holds(spark, directory, STORE_TABLE) || holds(spark, directory, STORE_KEYSPACES)) {
-      throw new ColonnadeException(directory + " belongs to a store. Pass the store as --store");
+    if (StoreFolders.isTable(spark, directory)) {
+      throw belongsToStore(directory);
     }
     Catalog catalog = register(spark, name, Kind.SNAPSHOT, directory);
     catalog.set("snapshot", tag);
     catalog.set("cql", cql);
-    if (catalog.keyspaces().isEmpty()) {
+    List<String> keyspaces = catalog.keyspaces();
+    if (keyspaces.stream()
+        .anyMatch(keyspace -> StoreFolders.isKeyspace(spark, directory, keyspace))) {
+      throw belongsToStore(directory);
+    }
+    if (keyspaces.isEmpty()) {
       throw new ColonnadeException(
           "There is no snapshot %sat %s".formatted(tag == null ? "" : "'" + tag + "' ", directory));
     }
     return catalog;
   }
 
-  private static boolean holds(SparkSession spark, String directory, String glob) {
-    Path folder = FileSystems.path(directory);
-    try {
-      FileSystem fs = FileSystems.of(folder, spark.sessionState().newHadoopConf());
-      return fs.exists(folder) && !Globs.expand(fs, new Path(folder, glob), any -> true).isEmpty();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static ColonnadeException belongsToStore(String directory) {
+    return new ColonnadeException(directory + " belongs to a store. Pass the store as --store");
   }
 
+  /** The session's login is for the first cluster that a command names, and is sent to no other. */
   public static Catalog cluster(SparkSession spark, String name, String host) {
+    if (spark.conf().get(SESSION_HOST, null) == null) {
+      spark.conf().set(SESSION_HOST, host);
+    }
     return register(spark, name, Kind.CLUSTER, host);
   }
 
@@ -88,6 +85,15 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
     return spark.sql("SHOW NAMESPACES IN " + name).collectAsList().stream()
         .map(row -> row.getString(0))
         .toList();
+  }
+
+  /** The host ids of a cluster's nodes, which no other cluster shares. */
+  List<Row> nodes() {
+    return spark
+        .sql(
+            "SELECT host_id FROM %s.system.local UNION ALL SELECT host_id FROM %1$s.system.peers"
+                .formatted(name))
+        .collectAsList();
   }
 
   /** Every table outside the system keyspaces. */

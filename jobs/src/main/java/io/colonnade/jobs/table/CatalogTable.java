@@ -1,7 +1,9 @@
 package io.colonnade.jobs.table;
 
+import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -88,6 +90,35 @@ public record CatalogTable(Catalog catalog, TableName name) {
                 .formatted(name, primaryKey(), key));
       }
     }
+  }
+
+  /** What tells this table from others of its name, wherever its files are; empty if unknown. */
+  public String id() {
+    return catalog.spark().sql("SHOW TBLPROPERTIES " + sqlName()).collectAsList().stream()
+        .filter(property -> property.getString(0).equals("id"))
+        .map(property -> property.getString(1))
+        .findFirst()
+        .orElse("");
+  }
+
+  /**
+   * Whether this is the existing table {@code other}, perhaps under another path or host name. Ids
+   * alone cannot tell, since a copied folder and a restored cluster keep theirs.
+   */
+  public boolean isSame(CatalogTable other) {
+    if (catalog.kind() != other.catalog.kind() || !exists() || !id().equals(other.id())) {
+      return false;
+    }
+    return catalog.kind() == Catalog.Kind.CLUSTER
+        ? toString().equalsIgnoreCase(other.toString())
+            && (catalog.location().equals(other.catalog.location())
+                || !Collections.disjoint(catalog.nodes(), other.catalog.nodes()))
+        : folder().equalsIgnoreCase(other.folder());
+  }
+
+  private String folder() {
+    return StoreFolders.realName(
+        catalog.spark(), String.join("/", catalog.location(), name.keyspace(), name.table()));
   }
 
   public String comment() {

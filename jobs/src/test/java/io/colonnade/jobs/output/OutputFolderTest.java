@@ -28,6 +28,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class OutputFolderTest {
+  private static final Rerun RERUN = new Rerun("", false, null);
+
   @TempDir Path root;
 
   /** Fails one rename and, if the process is to count as killed, every change after it. */
@@ -136,7 +138,8 @@ final class OutputFolderTest {
   @Test
   void aDayIsNeverMovedIntoItsNamesake() throws IOException {
     publish(healthy(), "old", 1);
-    try (OutputFolder folder = OutputFolder.open(healthy(), path(), "export", name -> false)) {
+    try (OutputFolder folder =
+        OutputFolder.open(healthy(), path(), "export", RERUN, name -> false)) {
       stage(folder, "new", 1);
       assertThatThrownBy(folder::publish).hasMessageContaining("Cannot move day=2024-01-01");
     }
@@ -181,7 +184,8 @@ final class OutputFolderTest {
           () -> {
             for (String content : List.of("old", "new")) {
               try (OutputFolder folder =
-                  OutputFolder.open(healthy(), path(), "export", name -> name.endsWith("" + day))) {
+                  OutputFolder.open(
+                      healthy(), path(), "export", RERUN, name -> name.endsWith("" + day))) {
                 stage(folder, content, day);
                 folder.publish();
               }
@@ -224,7 +228,7 @@ final class OutputFolderTest {
   }
 
   private OutputFolder open(FileSystem fs, String definition) throws IOException {
-    return OutputFolder.open(fs, path(), definition, name -> true);
+    return OutputFolder.open(fs, path(), definition, RERUN, name -> true);
   }
 
   private void expireLock() throws IOException {
