@@ -2,6 +2,7 @@ package io.colonnade.connector;
 
 import io.colonnade.connector.PromisedTable.IfExists;
 import io.colonnade.connector.functions.Functions;
+import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
@@ -45,6 +46,11 @@ abstract class BaseCatalog implements StagingTableCatalog, FunctionCatalog {
       Identifier identifier, StructType columns, Transform[] key, Map<String, String> properties)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     TableAddress address = addressToCreate(identifier, properties);
+    if (!RunningCommand.isSqlCreate()) {
+      // A stream's toTable comes this way, with its data's columns and none of its options.
+      TableDefinition.of(columns, key, properties)
+          .requireClusteringKey(address.options(), "Before a stream starts, create its table with");
+    }
     stageCreate(identifier, columns, key, properties).commitStagedChanges();
     return SparkTables.of(address, address.require());
   }

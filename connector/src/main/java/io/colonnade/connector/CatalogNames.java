@@ -7,6 +7,7 @@ import io.colonnade.connector.options.Spelling;
 import io.colonnade.storage.table.Backend;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.spark.sql.catalog.Catalog;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -23,26 +24,33 @@ final class CatalogNames {
   private final String catalogName;
   private final Options catalog;
   private final Options options;
-  private final Backend backend;
+  private @Nullable Backend backend;
 
   CatalogNames(Session session, String catalogName, Options catalog) {
     this.catalogName = catalogName;
     this.session = session;
     this.catalog = catalog;
     options = session.layer(Options.NONE, catalog);
-    backend = Backends.open(options, session);
   }
 
+  /** Opened when it is first needed, since opening a data directory lists it. */
   Backend backend() {
+    if (backend == null) {
+      backend = Backends.open(options, session);
+    }
     return backend;
   }
 
+  void createKeyspace(String keyspace, Map<String, String> properties) {
+    new Place.Named(backend(), keyspace, "", options, session).createKeyspace(properties);
+  }
+
   String requireKeyspace(String[] namespace) throws NoSuchNamespaceException {
-    List<String> keyspaces = backend.keyspaces();
+    List<String> keyspaces = backend().keyspaces();
     String keyspace = namespace.length == 1 ? spelt(keyspaces, namespace[0]) : null;
     if (keyspace == null || !keyspaces.contains(keyspace)) {
       throw new NoSuchKeyspace(
-          namespace, Place.whyNoKeyspace(backend, String.join(".", namespace)));
+          namespace, Place.whyNoKeyspace(backend(), String.join(".", namespace)));
     }
     return keyspace;
   }
@@ -52,11 +60,11 @@ final class CatalogNames {
    * So all that can be done about a mistyped keyspace is to warn.
    */
   void warnIfMistyped(String[] namespace) {
-    List<String> keyspaces = backend.keyspaces();
+    List<String> keyspaces = backend().keyspaces();
     if (namespace.length > 0
         && !keyspaces.contains(spelt(keyspaces, namespace[0]))
         && !Spelling.suggest(namespace[0], keyspaces).isEmpty()) {
-      LOG.warn("{}", Place.whyNoKeyspace(backend, namespace[0]));
+      LOG.warn("{}", Place.whyNoKeyspace(backend(), namespace[0]));
     }
   }
 
@@ -85,7 +93,7 @@ final class CatalogNames {
   }
 
   TableAddress name(String typedKeyspace, String typedTable, String view, boolean respell) {
-    String keyspace = respell ? spelt(backend.keyspaces(), typedKeyspace) : typedKeyspace;
+    String keyspace = respell ? spelt(backend().keyspaces(), typedKeyspace) : typedKeyspace;
     String table = respell ? spelt(tables(keyspace), typedTable) : typedTable;
     Options named =
         options.with(Option.KEYSPACE, keyspace).with(Option.TABLE, table).with(Option.VIEW, view);
@@ -103,14 +111,14 @@ final class CatalogNames {
         || current.currentDatabase().isEmpty()) {
       return null;
     }
-    List<String> keyspaces = backend.keyspaces();
+    List<String> keyspaces = backend().keyspaces();
     return keyspaces.contains(spelt(keyspaces, identifier.namespace()[0]))
         ? null
         : Expressions.column(current.currentDatabase()).fieldNames()[0];
   }
 
   private List<String> tables(String keyspace) {
-    return backend.keyspace(keyspace) == null ? List.of() : backend.tables(keyspace);
+    return backend().keyspace(keyspace) == null ? List.of() : backend().tables(keyspace);
   }
 
   /** The name as the back end spells it, if it has it. */

@@ -91,7 +91,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
     }
     Map<String, String> properties = new HashMap<>(given);
     properties.remove(SupportsNamespaces.PROP_OWNER);
-    open().backend().createKeyspace(namespace[0], properties);
+    open().createKeyspace(namespace[0], properties);
   }
 
   @Override

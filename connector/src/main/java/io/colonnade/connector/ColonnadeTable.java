@@ -12,6 +12,7 @@ import io.colonnade.connector.read.ColonnadeScanBuilder;
 import io.colonnade.connector.read.QueryScope;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.connector.write.ColonnadeWriteBuilder;
+import io.colonnade.connector.write.DeleteCasts;
 import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
@@ -162,10 +163,21 @@ final class ColonnadeTable
   public void deleteWhere(Predicate[] predicates) {
     requirePresent();
     if (Deletions.deletesAll(predicates)) {
+      address.confirmEmptying(
+          "A DELETE with no condition on", address.layer(Options.NONE, Session.active()));
       shown.truncate();
     } else {
+      DeleteCasts.requireExact(name());
       shown.delete(Deletions.of(shown, predicates));
     }
+  }
+
+  /** TRUNCATE TABLE can mean nothing else, so it needs no confirmation. */
+  @Override
+  public boolean truncateTable() {
+    requirePresent();
+    shown.truncate();
+    return true;
   }
 
   /**

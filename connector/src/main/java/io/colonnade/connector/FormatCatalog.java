@@ -3,8 +3,10 @@ package io.colonnade.connector;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -16,13 +18,18 @@ import org.slf4j.LoggerFactory;
  * The catalog behind {@code format("colonnade")}; not for users to configure. Spark resolves token
  * buckets and functions only for a table that has a catalog, and gives a catalog nothing but an
  * identifier. Plans show identifiers, so the options stay here and the identifier holds a number.
+ *
+ * <p>Spark does not say which session a source is for, and its cloned sessions share DataFrames. So
+ * a source is bound to the plans that hold the very string of its number. The same text, typed into
+ * SQL by any session, names nothing, and the options are released with the last of those plans.
  */
 public final class FormatCatalog extends BaseCatalog {
   private static final String NAME = "colonnade_format";
 
-  // Spark may load a DataFrame's table again at any time, so each distinct source is kept for good.
-  private static final Map<Options, String> NUMBERS = new ConcurrentHashMap<>();
-  private static final Map<String, Options> SOURCES = new ConcurrentHashMap<>();
+  private record Registration(WeakReference<String> number, Options options) {}
+
+  private static final Map<String, Registration> SOURCES =
+      Collections.synchronizedMap(new WeakHashMap<>());
   private static final AtomicLong NEXT_NUMBER = new AtomicLong(1);
 
   static {
@@ -47,14 +54,8 @@ public final class FormatCatalog extends BaseCatalog {
     // Spark passes the other options again with each read and write.
     Options source =
         given.keep(option -> !option.scope().isPerOperation() || option == Option.AS_STRING);
-    String number =
-        NUMBERS.computeIfAbsent(
-            source,
-            options -> {
-              String next = "source" + NEXT_NUMBER.getAndIncrement();
-              SOURCES.put(next, options);
-              return next;
-            });
+    String number = "source" + NEXT_NUMBER.getAndIncrement();
+    SOURCES.put(number, new Registration(new WeakReference<>(number), source));
     return Identifier.of(new String[] {number}, label(source));
   }
 
@@ -77,11 +78,11 @@ public final class FormatCatalog extends BaseCatalog {
 
   private static TableAddress address(Identifier identifier) {
     String[] namespace = identifier.namespace();
-    Options given = namespace.length == 1 ? SOURCES.get(namespace[0]) : null;
-    if (given == null) {
+    Registration source = namespace.length == 1 ? SOURCES.get(namespace[0]) : null;
+    if (source == null || !source.number().refersTo(namespace[0])) {
       throw unsupported();
     }
-    return TableAddress.ofFormat(given, Session.active());
+    return TableAddress.ofFormat(source.options(), Session.active());
   }
 
   @Override

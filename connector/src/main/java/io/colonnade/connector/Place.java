@@ -40,7 +40,9 @@ interface Place {
       return new Named(
           Backends.open(options, session),
           options.text(Option.KEYSPACE),
-          options.text(Option.TABLE));
+          options.text(Option.TABLE),
+          options,
+          session);
     }
     if (Backends.isCluster(options) || options.has(Option.KEYSPACE) || options.has(Option.TABLE)) {
       throw new ColonnadeException(
@@ -55,8 +57,16 @@ interface Place {
             keyspace, backend.description(), Spelling.suggest(keyspace, backend.keyspaces()));
   }
 
+  private static void requireOutsideTables(
+      String root, String keyspace, Configuration configuration) {
+    // Any other name is escaped in its folder's, so it is not that of a folder that a user chose.
+    String folder = keyspace.matches("[\\w-]+") ? root + "/" + keyspace : root;
+    OutputPaths.requireOutsideTables(folder, configuration);
+  }
+
   /** A table of a store, a data directory or a cluster. */
-  record Named(Backend backend, String keyspace, String name) implements Place {
+  record Named(Backend backend, String keyspace, String name, Options options, Session session)
+      implements Place {
     @Override
     public @Nullable Table load() {
       return backend.table(keyspace, name);
@@ -85,8 +95,15 @@ interface Place {
 
     void ensureKeyspace() {
       if (backend.keyspace(keyspace) == null) {
-        backend.createKeyspace(keyspace, Map.of());
+        createKeyspace(Map.of());
       }
+    }
+
+    void createKeyspace(Map<String, String> properties) {
+      if (backend instanceof Store) {
+        requireOutsideTables(options.paths().get(0), keyspace, session.fileSystem(options));
+      }
+      backend.createKeyspace(keyspace, properties);
     }
   }
 
@@ -117,6 +134,7 @@ interface Place {
       if (!options.has(Option.PATH) || schema.keyspace().isEmpty() || schema.name().isEmpty()) {
         throw new ColonnadeException("Option sstables needs a path, a keyspace and a table");
       }
+      requireOutsideTables(options.text(Option.PATH), schema.keyspace(), configuration);
       SSTableFormat format = SSTableFormat.named(options.text(Option.SSTABLES));
       return SSTableExport.write(schema, request, options.text(Option.PATH), configuration, format);
     }

@@ -93,6 +93,7 @@ final class PromisedTable implements StagedTable, SupportsWrite, SupportsRead {
     Session session = Session.active();
     Options options = address.layer(operation, session);
     confirmReplacement(options);
+    definition.requireClusteringKey(target.options(), "Create it with");
     WriteOptions write = WriteOptions.of(options, session.zone());
     Table table = uncreated(target, definition.withoutColumns(write::steers, target.options()));
     return new ColonnadeWriteBuilder(

@@ -19,6 +19,7 @@ record Session(SparkSession spark, Configuration settings, ZoneId zone, boolean 
   }
 
   static Session of(SparkSession spark) {
+    Secrets.hide(spark);
     return new Session(
         spark,
         spark.sessionState().newHadoopConf(),

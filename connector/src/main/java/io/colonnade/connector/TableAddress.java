@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,11 @@ record TableAddress(
 
   /** The options of one read or write, under the session that runs it. */
   Options layer(Options operation, Session running) {
-    Options layered = running.layer(operation, Objects.requireNonNullElse(catalog, Options.NONE));
+    // SQL on a format's temporary view brings no options, so not those that say where it is.
+    Options source =
+        new Options(
+            options.keep(any -> any.scope() == Option.Scope.SOURCE).values(), Map.of(), Map.of());
+    Options layered = running.layer(operation, Objects.requireNonNullElse(catalog, source));
     // Spark does not tell a format which session is calling, so the table was found in the active.
     if (isOnCluster()
         && !running.spark().equals(session.spark())
@@ -119,12 +124,16 @@ record TableAddress(
     return Backends.isCluster(options);
   }
 
-  /** A store keeps the version that an overwrite replaces; a cluster does not. */
   void confirmOverwrite(Options write) {
+    confirmEmptying("Overwriting", write);
+  }
+
+  /** A store keeps the version that had the rows; a cluster does not. */
+  void confirmEmptying(String action, Options write) {
     if (isOnCluster() && !write.flag(Option.CONFIRM_TRUNCATE)) {
       throw new ColonnadeException(
-          "Overwriting %s.%s would delete its rows from the cluster; to allow it, set the option confirm.truncate, or spark.colonnade.confirm.truncate, to true"
-              .formatted(options.text(Option.KEYSPACE), options.text(Option.TABLE)));
+          "%s %s.%s would delete all its rows from the cluster; to allow it, set the option confirm.truncate, or spark.colonnade.confirm.truncate, to true"
+              .formatted(action, options.text(Option.KEYSPACE), options.text(Option.TABLE)));
     }
   }
 

@@ -109,6 +109,20 @@ record TableDefinition(
         && !properties.over(options).has(Option.CLUSTERING_KEY);
   }
 
+  /**
+   * For a table that is made from data. With Spark's other formats {@code partitionBy} keeps every
+   * row, so a user who gives nothing else does not expect one row for each partition.
+   */
+  void requireClusteringKey(Options options, String remedy) {
+    if (!partitionKey.isEmpty()
+        && !hasOwnColumns(options)
+        && !properties.over(options).has(Option.CLUSTERING_KEY)) {
+      throw new ColonnadeException(
+          "A Colonnade table partitioned by %s alone would keep one row for each partition. %s clustering_key, the columns that tell a partition's rows apart (empty if it has only one), or with cql"
+              .formatted(String.join(", ", partitionKey), remedy));
+    }
+  }
+
   /** Leaves out some columns, unless they are in the key. */
   TableDefinition withoutColumns(Predicate<String> test, Options options) {
     List<String> key = new ArrayList<>(partitionKey);

@@ -26,7 +26,11 @@ record UncreatedTable(TableAddress address, TableSchema schema, boolean replace)
 
   @Override
   public TableWrite write(WriteRequest request) {
-    return address.place().create(schema, replace, request);
+    Place place = address.place();
+    if (place instanceof Folders folders && place.load() == null) {
+      OutputPaths.requireOutsideTables(address.options().paths().get(0), folders.configuration());
+    }
+    return place.create(schema, replace, request);
   }
 
   @Override

@@ -30,7 +30,7 @@ class ClusterWriteTest extends WriteSemantics {
   }
 
   @Test
-  void overwritingNeedsConfirmation() {
+  void emptyingATableNeedsConfirmation() {
     writer(reversed(1)).option("cql", CQL).mode("overwrite").save();
 
     for (Runnable overwrite :
@@ -39,11 +39,17 @@ class ClusterWriteTest extends WriteSemantics {
           () -> reversed(2).write().mode("overwrite").saveAsTable(table),
           () -> sql("INSERT OVERWRITE %s VALUES ('k', 2, 'a', 'b')"),
           () -> sql("CREATE OR REPLACE TABLE %s PARTITIONED BY (k) AS SELECT 1 k"),
+          () -> sql("DELETE FROM %s"),
+          () -> sql("DELETE FROM %s WHERE k = 'x' OR 1 = 1"),
           () -> sql("REPLACE TABLE %s (k int) PARTITIONED BY (k)")
         }) {
       assertThatThrownBy(overwrite::run).hasMessageContaining("confirm.truncate");
     }
     assertThat(rows()).containsExactly("k|1|a|b");
+
+    spark.conf().set("spark.colonnade.confirm.truncate", true);
+    sql("DELETE FROM %s");
+    assertThat(rows()).isEmpty();
   }
 
   @Test

@@ -4,12 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.colonnade.connector.options.OptionParser;
+import io.colonnade.connector.options.Options;
 import io.colonnade.connector.testing.Sparks;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -146,12 +157,137 @@ class ColonnadeCatalogTest {
 
   @Test
   void aWriterThatNamesNoFormatCreatesATable() {
-    spark.sql("SELECT 1 k").write().partitionBy("k").saveAsTable("t");
+    spark.sql("SELECT 1 k").write().partitionBy("k").option("clustering_key", "").saveAsTable("t");
 
     assertThat(rows("SELECT * FROM t")).containsExactly("1");
     assertThatThrownBy(
             () -> spark.sql("CREATE OR REPLACE TABLE t (k int) USING parquet PARTITIONED BY (k)"))
         .hasMessageContaining("no parquet tables");
+  }
+
+  @Test
+  void aTableMadeFromDataNeedsItsWholeKey() {
+    Dataset<Row> data = spark.sql("SELECT id % 3 pet, id hr FROM range(30)");
+    String select = " PARTITIONED BY (pet) AS SELECT id % 3 pet, id hr FROM range(30)";
+    String path = folder.resolve("saved").toString();
+    data.write().partitionBy("pet").option("clustering_key", "hr").saveAsTable("kept");
+
+    for (ThrowingCallable create :
+        List.<ThrowingCallable>of(
+            () -> spark.sql("CREATE TABLE t" + select),
+            () -> spark.sql("REPLACE TABLE kept" + select),
+            () -> data.write().format("parquet").partitionBy("pet").saveAsTable("t"),
+            () -> data.write().partitionBy("pet").mode("overwrite").saveAsTable("kept"),
+            () -> data.write().format("colonnade").partitionBy("pet").save(path),
+            () -> data.writeTo("t").partitionedBy(data.col("pet")).create(),
+            () ->
+                spark
+                    .readStream()
+                    .format("rate")
+                    .load()
+                    .writeStream()
+                    .partitionBy("value")
+                    .toTable("wc.pets.t"))) {
+      assertThatThrownBy(create).hasMessageContainingAll("one row for each", "clustering_key");
+    }
+    assertThat(rows("SHOW TABLES")).containsExactly("pets|kept|false");
+    assertThat(spark.table("kept").count()).isEqualTo(30);
+    assertThat(Path.of(path)).doesNotExist();
+  }
+
+  @Test
+  void nothingIsWrittenInsideATablesFolder() throws IOException {
+    spark.sql("CREATE TABLE t (k int) PARTITIONED BY (k)");
+    Path table = folder.resolve("store/pets/t");
+    Path link = Files.createSymbolicLink(folder.resolve("link"), table.resolve("_manifest"));
+    Sparks.catalog("inner", table.resolve("store")).forEach(spark.conf()::set);
+    Sparks.catalog("above", table.getParent()).forEach(spark.conf()::set);
+    String[] before = table.toFile().list();
+    Supplier<DataFrameWriter<Row>> writer =
+        () ->
+            spark.sql("SELECT 1 k").write().format("colonnade").option("cql", "k int PRIMARY KEY");
+    Map<String, String> named = Map.of("keyspace", "a", "table", "b");
+
+    for (ThrowingCallable write :
+        List.<ThrowingCallable>of(
+            () -> writer.get().save(table + "/deep/copy"),
+            () -> writer.get().mode("append").save(link + "/copy"),
+            () -> writer.get().options(named).save(table + "/store"),
+            () -> writer.get().options(named).option("sstables", "nb").save(table.toString()),
+            () -> spark.sql("CREATE NAMESPACE inner.a"),
+            () -> spark.sql("CREATE NAMESPACE above.t"),
+            () -> Maintenance.copy(spark, "wc.pets.t", "inner.a.b"),
+            () -> Maintenance.sstables(spark, "wc.pets.t", table + "/out", "nb"))) {
+      assertThatThrownBy(write).hasMessageContainingAll(table.toString(), "DROP TABLE");
+    }
+    assertThat(table.toFile().list()).containsExactlyInAnyOrder(before);
+  }
+
+  @Test
+  void aSessionsSettingsForClustersLeaveAStoreAlone() {
+    spark.sql("CREATE TABLE t (k int, a int, b int) PARTITIONED BY (k)");
+    spark.sql("INSERT INTO t VALUES (1, 1, 1), (2, 1, 1)");
+    Map.of(
+            "output.ttl", "600",
+            "output.timestamp", "5",
+            "output.ignoreNulls", "true",
+            "output.ifNotExists", "true",
+            "sql.cluster", "east",
+            "connection.hots", "node1")
+        .forEach((name, value) -> spark.conf().set("spark.cassandra." + name, value));
+    String path = folder.resolve("store/pets/t").toString();
+    spark.read().format("colonnade").load(path).createOrReplaceTempView("by_path");
+
+    spark.sql("INSERT INTO t VALUES (1, 2, NULL)");
+    spark.sql("INSERT INTO by_path VALUES (2, 2, NULL)");
+
+    assertThat(rows("SELECT a, b, _ttl_a FROM t")).containsExactly("2|null|null", "2|null|null");
+  }
+
+  @Test
+  void aFormatsSourceIsReachedOnlyThroughItsDataFrame() {
+    spark.sql("CREATE TABLE t (k int) PARTITIONED BY (k)");
+    String path = folder.resolve("store/pets/t").toString();
+    Dataset<Row> source = spark.read().format("colonnade").load(path);
+    source.createOrReplaceTempView("mine");
+    System.gc();
+    spark.sql("INSERT INTO mine VALUES (1)");
+    var relation = (DataSourceV2Relation) source.queryExecution().analyzed();
+    String name = "colonnade_format." + relation.identifier().get();
+    SparkSession other = Sparks.newSession(Map.of());
+
+    for (String statement : List.of("SELECT * FROM ", "TRUNCATE TABLE ")) {
+      assertThatThrownBy(() -> other.sql(statement + name).collectAsList())
+          .hasStackTraceContaining("serves format");
+    }
+    assertThat(rows("SELECT * FROM mine")).containsExactly("1");
+  }
+
+  @Test
+  void aFormatsOptionsAreReleasedWithItsPlans() {
+    String secret = String.join("-", "a", "password");
+    WeakReference<String> held = new WeakReference<>(secret);
+    FormatCatalog.identify(OptionParser.parse(Map.of("spark.cassandra.auth.password", secret)));
+    secret = null;
+
+    for (int round = 0; round < 20 && !held.refersTo(null); round++) {
+      System.gc();
+      FormatCatalog.identify(Options.NONE);
+    }
+    assertThat(held.get()).isNull();
+  }
+
+  @Tag("spark4")
+  @Test
+  void sparksTimeIsWrittenAsATime() {
+    assumeFalse(spark.version().matches("(3|4\\.0)\\..*"), "TIME came with Spark 4.1");
+    spark.conf().set("spark.sql.timeType.enabled", "true");
+    spark.sql("CREATE TABLE t TBLPROPERTIES ('cql' = 'k time PRIMARY KEY, v list<time>')");
+    spark.sql("INSERT INTO t VALUES (TIME'07:01:00.25', array(TIME'00:00:01'))");
+    spark.sql("CREATE TABLE own (k time) PARTITIONED BY (k)");
+
+    assertThat(rows("SELECT * FROM t")).containsExactly("25260250000000|[1000000000]");
+    assertThat(rows("DESCRIBE own")).contains("k|bigint|time, partition key");
   }
 
   @Tag("spark4")
@@ -178,7 +314,8 @@ class ColonnadeCatalogTest {
 
   @Test
   void aTablesFolderIsNoCatalog() {
-    spark.sql("CREATE TABLE t PARTITIONED BY (k) AS SELECT 1 k");
+    spark.sql(
+        "CREATE TABLE t PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 1 k");
     Sparks.catalog("one", folder.resolve("store/pets/t")).forEach(spark.conf()::set);
 
     assertThatThrownBy(() -> rows("SHOW NAMESPACES IN one"))
@@ -196,11 +333,13 @@ class ColonnadeCatalogTest {
 
   @Test
   void aKeyspaceComesBeforeAViewOfTheSameName() {
-    spark.sql("CREATE TABLE lab PARTITIONED BY (k) AS SELECT 1 k, 2 v");
+    spark.sql(
+        "CREATE TABLE lab PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 1 k, 2 v");
     assertThat(rows("SELECT name, value FROM lab.cells")).containsExactly("v|2");
 
     spark.sql("CREATE NAMESPACE wc.lab");
-    spark.sql("CREATE TABLE lab.cells PARTITIONED BY (k) AS SELECT 3 k");
+    spark.sql(
+        "CREATE TABLE lab.cells PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 3 k");
     assertThat(rows("SELECT * FROM lab.cells")).containsExactly("3");
     assertThat(rows("SELECT name, value FROM pets.lab.cells")).containsExactly("v|2");
   }
@@ -212,7 +351,10 @@ class ColonnadeCatalogTest {
     String table = "wc." + quoted + "." + quoted;
     spark.sql("CREATE NAMESPACE wc." + quoted);
     spark.sql("USE wc." + quoted);
-    spark.sql("CREATE TABLE " + table + " PARTITIONED BY (k) AS SELECT 1 k, struct(2 AS x) v");
+    spark.sql(
+        "CREATE TABLE "
+            + table
+            + " PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 1 k, struct(2 AS x) v");
     Maintenance.copy(spark, table, "wc.pets." + quoted);
 
     assertThat(spark.sql("SHOW TABLES").first().getString(1)).isEqualTo(name);

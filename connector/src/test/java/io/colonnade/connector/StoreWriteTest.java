@@ -16,6 +16,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreWriteTest extends WriteSemantics {
@@ -34,7 +35,9 @@ class StoreWriteTest extends WriteSemantics {
 
     for (String command :
         new String[] {
-          "INSERT INTO %s", "INSERT OVERWRITE %s", "REPLACE TABLE %s PARTITIONED BY (k) AS"
+          "INSERT INTO %s",
+          "INSERT OVERWRITE %s",
+          "REPLACE TABLE %s PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = 'c') AS"
         }) {
       assertThatThrownBy(() -> sql(command + failing)).hasStackTraceContaining("k is null");
     }
@@ -44,7 +47,11 @@ class StoreWriteTest extends WriteSemantics {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"INSERT OVERWRITE %s", "REPLACE TABLE %s PARTITIONED BY (k) AS"})
+  @ValueSource(
+      strings = {
+        "INSERT OVERWRITE %s",
+        "REPLACE TABLE %s PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = 'c') AS"
+      })
   void anOverwriteDoesNotLoseACommitMadeDuringItsShuffle(String command) {
     create(CQL);
     String path = folder.resolve("store/writes/" + name).toString();
@@ -79,6 +86,43 @@ class StoreWriteTest extends WriteSemantics {
             () -> sql("INSERT OVERWRITE %s SELECT (SELECT max(k) FROM %s), c, 'a', 'b' FROM other"))
         .hasStackTraceContaining("changed it while this job ran");
     assertThat(rows()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          uuid | '25EA1682-E164-36C0-A67A-BDC095920F6C' | '25ea1682-e164-36c0-a67a-bdc095920f6c' | spelt '25ea1682-e164-36c0-a67a-bdc095920f6c'
+          uuid | 'not-a-uuid' | '25ea1682-e164-36c0-a67a-bdc095920f6c' | not a UUID
+          timeuuid | '25ea1682-e164-36c0-a67a-bdc095920f6c' | '25ea1682-e164-16c0-a67a-bdc095920f6c' | version 1
+          inet | '::1' | '0:0:0:0:0:0:0:1' | spelt '0:0:0:0:0:0:0:1'
+          timestamp | TIMESTAMP'2019-03-04 07:01:00.0001' | TIMESTAMP'2019-03-04 07:01:00' | milliseconds
+          float | 0.1 | CAST(0.1 AS FLOAT) | AS FLOAT
+          int | 1.5 | 1 | equals 1.5
+          date | TIMESTAMP'2019-03-04 07:01:00' | DATE'2019-03-04' | AS DATE
+          """)
+  void aDeleteOfAKeyThatNoRowCanHaveIsRefused(String type, String wrong, String right, String why) {
+    create("k %s, c %1$s, PRIMARY KEY (k, c)".formatted(type));
+    sql("INSERT INTO %s VALUES (" + right + ", " + right + ")");
+
+    for (String where : List.of("k = ?", "k IN (!, ?)", "k = ! AND ? = c", "k = ! OR k <=> ?")) {
+      String condition = where.replace("?", wrong).replace("!", right);
+      assertThatThrownBy(() -> sql("DELETE FROM %s WHERE " + condition), condition)
+          .hasMessageContainingAll("Cannot delete", why);
+    }
+    sql("DELETE FROM %s WHERE k = " + right + " AND c IN (NULL, " + right + ")");
+    assertThat(rows()).isEmpty();
+  }
+
+  @Test
+  void aDeleteByTextThatSparkCastsToNullIsRefused() {
+    create("k time PRIMARY KEY");
+    spark.conf().set("spark.sql.ansi.enabled", false);
+
+    assertThatThrownBy(() -> sql("DELETE FROM %s WHERE k = '07:01:00'"))
+        .hasMessageContainingAll("'07:01:00'", "BIGINT");
   }
 
   @Test

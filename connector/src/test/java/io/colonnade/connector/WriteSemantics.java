@@ -198,6 +198,31 @@ abstract class WriteSemantics {
   }
 
   @Test
+  void aPermanentCellKeepsNoTtlWhenItsOwnIsCopied() throws Exception {
+    create("CREATE TABLE t (k int PRIMARY KEY, v int) WITH default_time_to_live = 9000");
+    sql("SELECT 1 k, 1 v").writeTo(table).option("ttl", "0").append();
+    sql("SELECT 2 k, 1 v").writeTo(table).option("ttl", "5000").append();
+
+    sql("SELECT k + 2 k, v, _ttl_v life FROM %s").writeTo(table).option("ttl", "life").append();
+
+    assertThat(Rows.of(sql("SELECT k, round(_ttl_v, -3) FROM %s WHERE k > 2")))
+        .containsExactly("3|null", "4|5000");
+  }
+
+  @Test
+  void aDecimalKeyIsNeverWrittenBackAsAnotherPartition() {
+    create("k decimal, c decimal, v int, PRIMARY KEY (k, c)");
+    sql("INSERT INTO %s VALUES ('1.50', '2.50', 1)");
+    String update = "INSERT INTO %s SELECT k, c, v + 1 FROM %s";
+
+    assertThatThrownBy(() -> sql(update)).hasMessageContainingAll("column k", "asString=k");
+    spark.conf().set("spark.colonnade.asString", "k");
+    sql(update);
+
+    assertThat(rows()).containsExactly("1.50|2.500000000000000000|2");
+  }
+
+  @Test
   void staticValuesNeedNoRow() throws Exception {
     create("k text, c int, s text static, a text, PRIMARY KEY (k, c)");
     sql("INSERT INTO %s (k, s) VALUES ('bare', 'one')");
@@ -284,7 +309,8 @@ abstract class WriteSemantics {
     sql("INSERT OVERWRITE %1$s SELECT k, c + 10, b, a FROM %1$s WHERE c = 2");
     assertThat(rows()).containsExactly("k|12|b|a");
 
-    sql("REPLACE TABLE %1$s PARTITIONED BY (c) AS SELECT c, a FROM %1$s");
+    sql(
+        "REPLACE TABLE %1$s PARTITIONED BY (c) TBLPROPERTIES ('clustering_key' = '') AS SELECT c, a FROM %1$s");
     assertThat(rows()).containsExactly("12|b");
   }
 
@@ -307,7 +333,7 @@ abstract class WriteSemantics {
     assertThatThrownBy(
             () ->
                 sql(
-                    "CREATE TABLE %s PARTITIONED BY (k)"
+                    "CREATE TABLE %s PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '')"
                         + " AS SELECT nullif(id, 3) AS k, id FROM range(0, 4, 1, 2)"))
         .hasStackTraceContaining("its key column k is null");
     assertThat(spark.catalog().tableExists(table)).isFalse();

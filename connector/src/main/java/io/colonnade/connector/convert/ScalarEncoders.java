@@ -12,10 +12,12 @@ import java.time.Duration;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.NumericType;
@@ -25,6 +27,7 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.runtime.BoxesRunTime;
 
 /** Encoders for the CQL types that have no parts. */
 final class ScalarEncoders {
@@ -72,6 +75,8 @@ final class ScalarEncoders {
       special = fromInteger(integer, target);
     } else if (target == ScalarType.DURATION) {
       special = fromInterval(source);
+    } else if (target == ScalarType.TIME && SparkTypes.isTimeOfDay(source)) {
+      special = (row, at, out) -> addTime(out, row.getLong(at));
     }
     if (special != null || !source.equals(SparkTypes.toSpark(target))) {
       return special;
@@ -92,22 +97,41 @@ final class ScalarEncoders {
 
   /** Spark's own cast, as its INSERT applies it: a value that does not fit is an error. */
   private static ValueEncoder cast(DataType from, DataType to, ValueEncoder next, Rules rules) {
-    Cast cast =
-        new Cast(
-            new BoundReference(0, from, false),
-            to,
-            Option.apply(rules.zone().getId()),
-            EvalMode.ANSI());
+    Cast cast = ansiCast(new BoundReference(0, from, false), to, rules);
+    Cast back = rules.key() && cuts(from, to) ? ansiCast(cast, from, rules) : null;
     GenericInternalRow holder = new GenericInternalRow(new Object[1]);
     return (row, at, out) -> {
-      holder.update(0, row.get(at, from));
+      Object value = row.get(at, from);
+      holder.update(0, value);
+      boolean whole;
       try {
+        whole = back == null || isSame(value, back.eval(holder));
         holder.update(0, cast.eval(holder));
       } catch (RuntimeException e) {
         throw new ColonnadeException("it cannot be cast to " + to.simpleString(), e);
       }
+      if (!whole) {
+        throw new ColonnadeException(
+            "it would be cut, so distinct keys would collapse. Cast it to %s first"
+                .formatted(to.simpleString()));
+      }
       next.encodePresent(holder, 0, out);
     };
+  }
+
+  private static Cast ansiCast(Expression value, DataType to, Rules rules) {
+    return new Cast(value, to, Option.apply(rules.zone().getId()), EvalMode.ANSI());
+  }
+
+  /** Whether a cast drops a fraction or a time of day. */
+  private static boolean cuts(DataType from, DataType to) {
+    return (from instanceof NumericType && IntegerGetter.of(to) != null)
+        || (to instanceof DateType && !(from instanceof StringType));
+  }
+
+  /** Scala's equality, to which -0.0 is 0.0. */
+  private static boolean isSame(Object a, Object b) {
+    return BoxesRunTime.equals(a, b);
   }
 
   private static @Nullable ValueEncoder fromInteger(IntegerGetter in, ScalarType target) {

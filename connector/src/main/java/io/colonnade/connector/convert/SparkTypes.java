@@ -113,6 +113,8 @@ public final class SparkTypes {
       return needsVarint ? ScalarType.VARINT : ScalarType.DECIMAL;
     } else if (type instanceof DayTimeIntervalType || type instanceof YearMonthIntervalType) {
       return ScalarType.DURATION;
+    } else if (isTimeOfDay(type)) {
+      return ScalarType.TIME;
     } else if (type instanceof ArrayType array) {
       return new CqlType.ListOf(toCql(array.elementType(), name), false);
     } else if (type instanceof MapType map) {
@@ -128,6 +130,11 @@ public final class SparkTypes {
             () ->
                 new ColonnadeException(
                     "CQL has no type for Spark's " + type.simpleString() + "; cast it to another"));
+  }
+
+  /** Whether a type is the TIME of Spark 4.1 and later, whose values are nanoseconds in a long. */
+  static boolean isTimeOfDay(DataType type) {
+    return type.getClass().getName().equals("org.apache.spark.sql.types.TimeType");
   }
 
   private static CqlType struct(StructType struct, String name) {

@@ -25,7 +25,7 @@ public interface ValueEncoder {
    * How values are converted.
    *
    * @param zone gives meaning to dates and text that become timestamps
-   * @param key timestamps finer than a millisecond are refused instead of cut
+   * @param key a fraction, a time of day or a part of a millisecond is refused instead of cut
    * @param byName a struct's fields must have the names of its user type's
    */
   record Rules(ZoneId zone, boolean key, boolean byName) {}
@@ -60,16 +60,18 @@ public interface ValueEncoder {
    * is accepted in any spelling, and decimals lose their trailing zeros.
    */
   static byte @Nullable [] literal(@Nullable Object value, DataType source, CqlType target) {
-    if (value == null) {
-      return null;
-    }
-    ValueEncoder encoder = of(source, target, new Rules(ZoneOffset.UTC, true, false));
-    Values values = new Values();
     try {
-      encoder.encodePresent(new GenericInternalRow(new Object[] {value}), 0, values);
+      return value == null ? null : key(value, source, target);
     } catch (ColonnadeException noSuchValue) {
       return null;
     }
+  }
+
+  /** As {@link #literal}, but an error says why the CQL type has no such value. */
+  static byte[] key(Object value, DataType source, CqlType target) {
+    Values values = new Values();
+    of(source, target, new Rules(ZoneOffset.UTC, true, false))
+        .encodePresent(new GenericInternalRow(new Object[] {value}), 0, values);
     return Objects.requireNonNull(values.get(0));
   }
 }

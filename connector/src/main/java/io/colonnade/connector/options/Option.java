@@ -14,7 +14,7 @@ public enum Option {
       "cluster",
       Scope.SOURCE,
       "default",
-      "Also use the session's settings named `<cluster>/spark.cassandra.*`"),
+      "Also use the session's settings named `<cluster>/spark.cassandra.*`, which must exist"),
   KEYSPACE("keyspace", Scope.SOURCE, "", "The table's keyspace"),
   TABLE("table", Scope.SOURCE, "", "The table's name"),
   SNAPSHOT("snapshot", Scope.SOURCE, "", "The tag of the snapshot to read in a data directory"),
@@ -45,7 +45,8 @@ public enum Option {
       "clustering_key",
       Scope.DEFINITION,
       "",
-      "With `PARTITIONED BY`: the clustering columns, such as `day, time.desc`"),
+      "With `PARTITIONED BY`: the clustering columns, such as `day, time.desc`. Empty for one"
+          + " row a partition"),
   FAMILY("family", Scope.DEFINITION, "", "`standard` or `super`: the table is a column family"),
   KEY_TYPE("key_type", Scope.DEFINITION, "text", "The CQL type of a family's row keys"),
   SUPER_NAME_TYPE(
@@ -99,7 +100,10 @@ public enum Option {
       "On a cluster, write only the rows that do not exist yet",
       "spark.cassandra.output.ifNotExists"),
   CONFIRM_TRUNCATE(
-      "confirm.truncate", Scope.WRITE, "false", "Allows overwriting a table on a cluster");
+      "confirm.truncate",
+      Scope.WRITE,
+      "false",
+      "Allows overwriting a table on a cluster, and `DELETE` without `WHERE`");
 
   /** What an option is about. */
   public enum Scope {

@@ -19,6 +19,10 @@ import org.slf4j.LoggerFactory;
 public final class OptionParser {
   private static final Logger LOG = LoggerFactory.getLogger(OptionParser.class);
   private static final String SESSION_PREFIX = "spark.colonnade.";
+  private static final String SPLIT_PREFIX = ClusterSetting.PREFIX + "input.split.";
+
+  /** The Spark Cassandra Connector's name for the cluster of a read or write that names none. */
+  private static final String SESSION_CLUSTER = ClusterSetting.PREFIX + "sql.cluster";
 
   /** Spark reads these itself, and passes them on all the same. */
   private static final List<String> SPARKS_OWN =
@@ -62,8 +66,8 @@ public final class OptionParser {
             fileSystem.put(name, value);
           } else if (!contains(WITHOUT_EFFECT, name)) {
             throw unknown(name);
-          } else if (WARNED.add(name)) {
-            LOG.warn("{} has no effect in Colonnade", name);
+          } else {
+            warnOfNoEffect(name);
           }
         });
     resolveAliases(values, cluster);
@@ -72,7 +76,7 @@ public final class OptionParser {
 
   /**
    * All the options in force. From strongest to weakest: the operation's, the session's {@code
-   * spark.colonnade.*}, the catalog's, and the session's {@code spark.cassandra.*}.
+   * spark.colonnade.*}, the catalog's, and for a cluster the session's {@code spark.cassandra.*}.
    */
   public static Options layer(
       Options operation, Options catalog, Iterable<Map.Entry<String, String>> settings) {
@@ -83,13 +87,46 @@ public final class OptionParser {
         setting ->
             !setting.getKey().startsWith(SESSION_PREFIX)
                 && !setting.getKey().contains(ClusterSetting.PREFIX));
-    Options upper = operation.over(parseSession(session)).over(catalog);
-    String cluster = upper.text(Option.CLUSTER);
-    return upper
-        .over(parseCluster(session, cluster + ":" + upper.text(Option.KEYSPACE) + "/"))
-        .over(parseCluster(session, cluster + "/"))
-        .over(parseCluster(session, Option.CLUSTER.defaultValue() + "/"))
-        .over(parseCluster(session, ""));
+    Options own = parseSession(session);
+    Options upper = operation.over(own).over(catalog);
+    Options lower =
+        upper.has(Option.PATH) || upper.has(Option.PATHS)
+            ? forFiles(session)
+            : forCluster(session, upper);
+    return operation.over(own.over(catalog.over(lower)));
+  }
+
+  /** Of a session's settings for clusters, only the size of a split also holds for files. */
+  private static Options forFiles(List<Map.Entry<String, String>> session) {
+    Map<String, String> given = clusterSettings(session, "");
+    given.keySet().removeIf(name -> !name.startsWith(SPLIT_PREFIX) || !CLUSTER.containsKey(name));
+    return parse(given);
+  }
+
+  private static Options forCluster(List<Map.Entry<String, String>> session, Options upper) {
+    String unnamed = Option.CLUSTER.defaultValue();
+    String keyspace = upper.text(Option.KEYSPACE);
+    String cluster =
+        upper.has(Option.CLUSTER)
+            ? upper.text(Option.CLUSTER)
+            : clusterSettings(session, "").getOrDefault(SESSION_CLUSTER, unnamed);
+    Options named = parseCluster(session, cluster, keyspace);
+    if (cluster.equals(unnamed)) {
+      return named;
+    }
+    if (named.equals(Options.NONE) && upper.has(Option.CLUSTER)) {
+      List<String> known =
+          session.stream()
+              .map(Map.Entry::getKey)
+              .filter(name -> name.contains("/" + ClusterSetting.PREFIX))
+              .map(name -> name.substring(0, name.indexOf("/" + ClusterSetting.PREFIX)))
+              .filter(name -> !name.contains(":"))
+              .toList();
+      throw new ColonnadeException(
+          "Option cluster is '%s', but the session has no setting named %1$s/%2$s*.%3$s"
+              .formatted(cluster, ClusterSetting.PREFIX, Spelling.suggest(cluster, known)));
+    }
+    return named.over(parseCluster(session, unnamed, ""));
   }
 
   /** The settings whose names start with a prefix, by the rest of their names. */
@@ -121,11 +158,45 @@ public final class OptionParser {
     return parse(given);
   }
 
-  private static Options parseCluster(Iterable<Map.Entry<String, String>> session, String scope) {
+  /** The session's settings for one cluster, with those for one of its keyspaces on top. */
+  private static Options parseCluster(
+      List<Map.Entry<String, String>> session, String cluster, String keyspace) {
+    Options options =
+        parseScope(session, cluster + ":" + keyspace + "/")
+            .completedBy(parseScope(session, cluster + "/"));
+    return cluster.equals(Option.CLUSTER.defaultValue())
+        ? options.completedBy(parseScope(session, ""))
+        : options;
+  }
+
+  /**
+   * Other connectors share these names, so an unknown one is passed over. One that is nearly ours
+   * is refused: ignoring a mistyped {@code ssl.enabled} would send the password in clear.
+   */
+  private static Options parseScope(List<Map.Entry<String, String>> session, String scope) {
+    Map<String, String> given = clusterSettings(session, scope);
+    given.remove(SESSION_CLUSTER);
+    for (String name : List.copyOf(given.keySet())) {
+      if (!CLUSTER.containsKey(name) && Spelling.suggest(name, CLUSTER.keySet()).isEmpty()) {
+        given.remove(name);
+        warnOfNoEffect(name);
+      }
+    }
+    return parse(given);
+  }
+
+  private static Map<String, String> clusterSettings(
+      List<Map.Entry<String, String>> session, String scope) {
     Map<String, String> given = new HashMap<>();
     withPrefix(session, scope + ClusterSetting.PREFIX)
         .forEach((name, value) -> given.put(ClusterSetting.PREFIX + name, value));
-    return parse(given);
+    return given;
+  }
+
+  private static void warnOfNoEffect(String name) {
+    if (WARNED.add(name)) {
+      LOG.warn("{} has no effect in Colonnade", name);
+    }
   }
 
   /** Leaves each thing that has two names under one of them. */
@@ -138,7 +209,7 @@ public final class OptionParser {
     }
     // Only a cluster may refuse its other settings: files are read beside any of them.
     Map<String, String> splits = new HashMap<>(cluster);
-    splits.keySet().removeIf(name -> !name.startsWith(ClusterSetting.PREFIX + "input.split."));
+    splits.keySet().removeIf(name -> !name.startsWith(SPLIT_PREFIX));
     ClusterSettings settings = new ClusterSettings(splits);
     if (settings.isSet(ClusterSetting.SPLIT_SIZE)) {
       values.putIfAbsent(Option.SPLIT_SIZE, settings.text(ClusterSetting.SPLIT_SIZE) + "m");

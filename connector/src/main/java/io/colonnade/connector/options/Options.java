@@ -32,8 +32,17 @@ public record Options(
     fileSystem = Map.copyOf(fileSystem);
   }
 
-  /** These options, and those of {@code lower} that these do not set. */
+  /**
+   * These options, and those of {@code lower} that these do not set. Its login is left out if these
+   * name another host, so layers must be stacked from the weakest up.
+   */
   public Options over(Options lower) {
+    return completedBy(
+        new Options(lower.values, Logins.inherited(cluster, lower.cluster), lower.fileSystem));
+  }
+
+  /** As {@link #over}, for two layers that describe the same cluster. */
+  Options completedBy(Options lower) {
     return new Options(
         merge(values, lower.values),
         merge(cluster, lower.cluster),

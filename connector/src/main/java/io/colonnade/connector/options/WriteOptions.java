@@ -51,6 +51,10 @@ public record WriteOptions(
     if (NUMBER.matcher(text).matches()) {
       return new PerRow(null, options.number(option, min, max));
     }
-    return new PerRow(text.isEmpty() ? null : text, unset);
+    if (text.isEmpty()) {
+      return new PerRow(null, unset);
+    }
+    // A null TTL never expires, as in CQL: it is what _ttl_<column> shows for a permanent cell.
+    return new PerRow(text, option == Option.TTL ? 0 : unset);
   }
 }

@@ -1,5 +1,6 @@
 package io.colonnade.connector.pushdown;
 
+import io.colonnade.connector.convert.ValueEncoder;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.exec.AccessPath;
 import io.colonnade.storage.exec.Condition;
@@ -8,17 +9,30 @@ import io.colonnade.storage.exec.ValueSet;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.schema.ValueText;
 import io.colonnade.storage.table.Deletion;
+import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.Table;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the WHERE clause of a DELETE into tombstones, which must cover exactly its rows. */
 public final class Deletions {
+  private static final Set<String> EQUALITIES = Set.of("=", "<=>", "<>", "IN");
+
   private Deletions() {}
 
   /** Whether the statement has no condition. */
@@ -42,6 +56,7 @@ public final class Deletions {
       if (condition == null) {
         throw refusal(schema, "no tombstone expresses " + predicate);
       }
+      requireStorable(schema, fields, predicate);
       conditions.add(condition);
     }
     Long timestamp = null;
@@ -80,6 +95,51 @@ public final class Deletions {
                   + " with the rows to keep")
               .formatted(schema.qualifiedName(), key.name(), key.type().cql()));
     }
+  }
+
+  /** SELECT finds no row for a value that none can have, but a DELETE must not pass for done. */
+  private static void requireStorable(TableSchema schema, Fields fields, Predicate condition) {
+    Deque<Expression> pending = new ArrayDeque<>(List.of(condition));
+    while (!pending.isEmpty()) {
+      Expression next = pending.pop();
+      Expression[] children = next.children();
+      if (next instanceof Predicate predicate
+          && EQUALITIES.contains(predicate.name())
+          && fields.findScalar(children[0]) instanceof Field.Value field) {
+        for (Expression child : children) {
+          if (field.column().isPrimaryKey() && child instanceof Literal<?> literal) {
+            requireStorable(schema, field.column(), literal);
+          }
+        }
+      } else {
+        Collections.addAll(pending, children);
+      }
+    }
+  }
+
+  private static void requireStorable(TableSchema schema, Column key, Literal<?> literal) {
+    Object value = literal.value();
+    if (value == null) {
+      return;
+    }
+    String reason;
+    try {
+      byte[] stored = ValueEncoder.key(value, literal.dataType(), key.type());
+      String shown = ValueText.format(key.type(), stored, 0, stored.length);
+      if (!(value instanceof UTF8String) || shown.equals(value.toString())) {
+        return;
+      }
+      reason = "that %s is spelt '%s'".formatted(key.type().cql(), shown);
+    } catch (ColonnadeException e) {
+      reason = "the column is of type %s, and %s".formatted(key.type().cql(), e.getMessage());
+    }
+    Object typed =
+        literal.dataType() instanceof TimestampType
+            ? Instant.EPOCH.plus((Long) value, ChronoUnit.MICROS)
+            : value;
+    throw new ColonnadeException(
+        "Cannot delete from %s: no row can have %s = '%s': %s"
+            .formatted(schema.qualifiedName(), key.name(), typed, reason));
   }
 
   /** N, if the conjunct says that the write time is at most N. */

@@ -1,11 +1,14 @@
 package io.colonnade.connector.write;
 
 import io.colonnade.connector.convert.IntegerGetter;
+import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.convert.ValueEncoder;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.WriteOptions;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.schema.CqlType;
+import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.ValueText;
 import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.RowWriter;
@@ -80,12 +83,32 @@ final class RowEncoder {
     var rules =
         new ValueEncoder.Rules(layout.options().zone(), column.isPrimaryKey(), layout.byName());
     try {
+      requireKnownScale(column, type(ordinals[index]));
       return ValueEncoder.of(type(ordinals[index]), column.type(), rules);
     } catch (ColonnadeException e) {
       throw new ColonnadeException(
           "Cannot write to column %s of %s: %s"
               .formatted(column.name(), layout.table(), e.getMessage()));
     }
+  }
+
+  /**
+   * The keys 1.5 and 1.50 are different partitions that are read as the same number, so a value of
+   * the type that they are read as cannot say which it came from. As clustering they are one row.
+   */
+  private static void requireKnownScale(Column column, DataType source) {
+    String asRead = SparkTypes.toSpark(ScalarType.DECIMAL).catalogString();
+    if (column.kind() == Column.Kind.PARTITION_KEY
+        && holdsDecimal(column.type())
+        && source.catalogString().contains(asRead)) {
+      throw new ColonnadeException(
+          "1.5 and 1.50 are different partitions, and a %s does not tell them apart. Read the key with the option asString=%s and write that text, or cast it to another decimal type to store it without trailing zeros"
+              .formatted(asRead, column.name()));
+    }
+  }
+
+  private static boolean holdsDecimal(CqlType type) {
+    return type == ScalarType.DECIMAL || type.parts().stream().anyMatch(RowEncoder::holdsDecimal);
   }
 
   /** Whether the row is how a partition with static values and no rows is read. */

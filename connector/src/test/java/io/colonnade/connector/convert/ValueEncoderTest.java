@@ -107,6 +107,9 @@ class ValueEncoderTest {
           'abc' | blob | string cannot be written as blob
           1 | timestamp | int cannot be written as timestamp
           TIMESTAMP'2019-03-04 07:01:00.0001' | timestamp | date_trunc
+          1.5 | int | distinct keys would collapse
+          -0.5D | bigint | distinct keys would collapse
+          TIMESTAMP'2019-03-04 07:01:00' | date | distinct keys would collapse
           'é' | ascii | not ASCII
           CAST(X'61c3' AS STRING) | text | not valid UTF-8
           '1-1-1-1-1' | uuid | not a UUID
@@ -142,6 +145,15 @@ class ValueEncoderTest {
     assertThat(text("named_struct('zip', 10)")).isEqualTo("{city: null, zip: 10}");
     assertThatThrownBy(() -> text("named_struct('town', 'Oslo', 'zip', 10)"))
         .hasMessageContaining("which are city, zip");
+  }
+
+  @Test
+  void aKeyTakesWhatACastKeepsWhole() {
+    assertThat(encode("2.00", ScalarType.TINYINT, true)).containsExactly(2);
+    assertThat(encode("-0D", ScalarType.TINYINT, true)).containsExactly(0);
+    assertThat(encode("2.5", ScalarType.TINYINT, false)).containsExactly(2);
+    assertThat(encode("TIMESTAMP'1970-01-02 00:00:00+05:30'", ScalarType.DATE, true))
+        .containsExactly(-128, 0, 0, 1);
   }
 
   @Test

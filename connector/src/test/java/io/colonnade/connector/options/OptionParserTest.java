@@ -8,6 +8,8 @@ import io.colonnade.storage.table.Splitting;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,67 @@ class OptionParserTest {
     assertThat(host(Map.of("cluster", "east"), session)).isEqualTo("east");
     assertThat(host(Map.of("cluster", "east", "keyspace", "pets"), session)).isEqualTo("pets");
     assertThat(host(Map.of("cluster", "east", "host", "own"), session)).isEqualTo("own");
+  }
+
+  @Test
+  void aClusterThatTheSessionLacksIsNotTheDefaultOne() {
+    var session = Map.of(HOST, "prod", "staging/" + HOST, "s", "lab:pets/" + HOST, "l").entrySet();
+
+    assertThatThrownBy(() -> host(Map.of("cluster", "stagign"), session))
+        .hasMessageContainingAll("'stagign'", "Did you mean staging?");
+    assertThatThrownBy(() -> host(Map.of("cluster", "lab", "keyspace", "vets"), session))
+        .hasMessageContaining("'lab'");
+    assertThat(host(Map.of("cluster", "default"), session)).isEqualTo("prod");
+  }
+
+  @Test
+  void passesOverAnotherConnectorsSessionSettingsButNotATypo() {
+    Map<String, String> session = new HashMap<>(Map.of(HOST, "prod", "east/" + HOST, "east"));
+    session.put("spark.cassandra.dev.customFromDriver", "a.Class");
+    session.put("spark.cassandra.sql.cluster", "Test Cluster");
+    assertThat(host(Map.of(), session.entrySet())).isEqualTo("prod");
+
+    session.put("spark.cassandra.sql.cluster", "east");
+    assertThat(host(Map.of(), session.entrySet())).isEqualTo("east");
+
+    session.put("spark.cassandra.connection.ssl.enabeld", "true");
+    assertThatThrownBy(() -> host(Map.of(), session.entrySet()))
+        .hasMessageContaining("ssl.enabled?");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "host, test, false",
+    "host, 'a,test', false",
+    "spark.cassandra.connection.port, 9142, false",
+    "cluster, east, false",
+    "host, 'B:9042, a', true",
+    "cluster, tuned, true",
+    "keyspace, pets, true"
+  })
+  void aLoginGoesOnlyToTheHostsThatItWasSetWith(String name, String value, boolean inherits) {
+    String tls = "spark.cassandra.connection.ssl.enabled";
+    Map<String, String> login =
+        Map.of(
+            "spark.cassandra.auth.username", "sam",
+            "spark.cassandra.auth.password", "hunter2",
+            "spark.cassandra.connection.ssl.keyStore.path", "sam.jks");
+    Map<String, String> session = new HashMap<>(login);
+    session.putAll(Map.of(HOST, "a,b", tls, "true", "east/" + HOST, "east"));
+    session.put("tuned/spark.cassandra.concurrent.reads", "1");
+    Options own = OptionParser.parse(Map.of(name, value));
+
+    for (Options layered :
+        List.of(
+            OptionParser.layer(own, Options.NONE, session.entrySet()),
+            OptionParser.layer(Options.NONE, own, session.entrySet()),
+            OptionParser.layer(
+                own,
+                OptionParser.parse(name.equals("cluster") ? Map.of() : login),
+                session.entrySet()))) {
+      assertThat(layered.cluster()).containsKey(tls);
+      assertThat(login.keySet()).allMatch(key -> layered.cluster().containsKey(key) == inherits);
+    }
   }
 
   @Test
