@@ -3,21 +3,19 @@ package io.colonnade.connector;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.Globs;
 import io.colonnade.storage.cql.Cluster;
 import io.colonnade.storage.cql.ClusterSetting;
+import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.snapshot.DataDirectory;
+import io.colonnade.storage.snapshot.Snapshots;
 import io.colonnade.storage.store.Store;
 import io.colonnade.storage.store.StoreTable;
 import io.colonnade.storage.table.Backend;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
 /** Chooses the back end that options name. */
 final class Backends {
@@ -29,20 +27,6 @@ final class Backends {
 
   static Backend open(Options options, Session session) {
     return isCluster(options) ? cluster(options) : files(options, session.fileSystem(options));
-  }
-
-  /** Whether a path stands for others. A store's own may have any characters. */
-  static boolean isGlob(String pattern, Configuration configuration) {
-    if (!Globs.mayBePattern(pattern)) {
-      return false;
-    }
-    Path path = new Path(pattern);
-    try {
-      FileSystem files = FileSystemCache.get(path, configuration);
-      return !files.exists(path) && !Globs.expand(files, path, any -> true).isEmpty();
-    } catch (IOException e) {
-      throw new ColonnadeException("Cannot list %s: %s".formatted(pattern, e.getMessage()), e);
-    }
   }
 
   /** The settings, if any, that say which cluster is meant. */
@@ -70,7 +54,8 @@ final class Backends {
     }
     String root = options.paths().get(0);
     String tag = options.get(Option.SNAPSHOT);
-    if (tag == null && !isGlob(root, configuration)) {
+    FileTree tree = new FileTree(configuration);
+    if (tag == null && !isGlob(tree, root) && !Snapshots.holdsOnlySSTables(tree, root)) {
       if (Store.isStore(root, configuration)) {
         return Store.open(root, configuration);
       } else if (StoreTable.open(root, configuration) != null) {
@@ -79,6 +64,13 @@ final class Backends {
                 .formatted(root));
       }
     }
-    return DataDirectory.open(root, configuration, tag, options.get(Option.CQL));
+    return DataDirectory.open(root, tree, tag, options.get(Option.CQL));
+  }
+
+  /** Whether a path stands for others. A store's own may have any characters. */
+  private static boolean isGlob(FileTree tree, String path) {
+    return Globs.mayBePattern(path)
+        && tree.list(tree.qualify(path)) == null
+        && !tree.expand(path).isEmpty();
   }
 }

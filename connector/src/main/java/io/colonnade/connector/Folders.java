@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.snapshot.Snapshots;
 import io.colonnade.storage.store.StoreTable;
@@ -34,8 +35,11 @@ record Folders(Options options, Configuration configuration) implements Place {
   @Override
   public @Nullable Table load() {
     List<String> paths = paths();
+    FileTree tree = new FileTree(configuration);
     for (String path : paths) {
-      StoreTable table = StoreTable.open(path, configuration);
+      // A store keeps a table's versions in a subfolder.
+      boolean mayBeStore = !tree.subfolders(tree.qualify(path)).isEmpty();
+      StoreTable table = mayBeStore ? StoreTable.open(path, configuration) : null;
       if (table != null && paths.size() > 1) {
         throw new ColonnadeException(
             "%s is a store's table, which is read alone; only snapshots merge".formatted(path));
@@ -43,17 +47,17 @@ record Folders(Options options, Configuration configuration) implements Place {
         return table;
       }
     }
-    if (paths.size() == 1 && isVacant(paths.get(0))) {
+    if (paths.size() == 1 && isVacant(tree, paths.get(0))) {
       return null;
     }
-    return Snapshots.table(
-        paths, configuration, options.get(Option.CQL), options.get(Option.SNAPSHOT));
+    return Snapshots.table(paths, tree, options.get(Option.CQL), options.get(Option.SNAPSHOT));
   }
 
   @Override
   public String whyMissing() {
-    return "There is no table at %s: the path does not exist or is empty. A write with the option cql creates one"
-        .formatted(paths().get(0));
+    String path = paths().get(0);
+    return "There is no table at %s: the path does not exist or is empty.%s A write with the option cql creates one"
+        .formatted(path, Snapshots.suggestTags(new FileTree(configuration), path));
   }
 
   @Override
@@ -65,9 +69,11 @@ record Folders(Options options, Configuration configuration) implements Place {
     return options.paths();
   }
 
-  private boolean isVacant(String path) {
-    return !Backends.isGlob(path, configuration)
-        && StoreTable.isVacant(path, configuration)
-        && !Snapshots.isServersFolder(path);
+  private boolean isVacant(FileTree tree, String path) {
+    Path folder = tree.qualify(path);
+    return !Snapshots.isServersFolder(path)
+        && (tree.list(folder) == null
+            ? tree.expand(path).isEmpty()
+            : tree.files(folder).isEmpty() && StoreTable.isVacant(path, configuration));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
+import io.colonnade.storage.testing.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ class SnapshotUsageTest {
     node.flush("clinic");
     node.flush("system_schema");
     for (String name : List.of("node1", "node2")) {
-      copy(
+      Folders.copy(
           node.dataDirectory().resolve("clinic"),
           Files.createDirectory(nodes.resolve(name)).resolve("clinic"));
     }
@@ -105,7 +106,7 @@ class SnapshotUsageTest {
             "TRUNCATE TABLE live.clinic.rates",
             "DROP TABLE live.clinic.rates",
             "ALTER TABLE live.clinic.rates DROP COLUMN rate",
-            "CREATE TABLE live.clinic.more PARTITIONED BY (k) AS SELECT 1 AS k",
+            "CREATE TABLE live.clinic.more PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 1 AS k",
             "CREATE NAMESPACE live.more")) {
       assertThatThrownBy(() -> spark.sql(change), change).hasMessageContaining("only ever read");
     }
@@ -179,7 +180,7 @@ class SnapshotUsageTest {
   @Test
   void damageFailsTheQueryAndNamesTheFile(@TempDir Path scratch) throws IOException {
     Path folder = scratch.resolve("rates");
-    copy(node.tableDirectory("clinic", "rates").resolve("snapshots/night"), folder);
+    Folders.copy(node.tableDirectory("clinic", "rates").resolve("snapshots/night"), folder);
     Dataset<Row> rates = spark.read().format("colonnade").load(folder.toString());
     for (String optional : List.of("TOC.txt", "Summary.db", "Filter.db", "Digest.crc32")) {
       Files.delete(folder.resolve("nb-1-big-" + optional));
@@ -198,13 +199,5 @@ class SnapshotUsageTest {
         .matcher(Files.readString(ROOT.resolve("docs/snapshots.md")))
         .results()
         .map(example -> example.group(1));
-  }
-
-  private static void copy(Path from, Path to) throws IOException {
-    try (Stream<Path> tree = Files.walk(from)) {
-      for (Path path : tree.toList()) {
-        Files.copy(path, to.resolve(from.relativize(path)));
-      }
-    }
   }
 }

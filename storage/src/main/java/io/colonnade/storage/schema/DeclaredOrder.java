@@ -21,6 +21,10 @@ public final class DeclaredOrder {
   private static final String CLOSING = "]'";
   private static final Pattern NAME = Pattern.compile("\"(?:[^\"]++|\"\")*+\"|\\w+");
 
+  /** Options that every server prints, and that a definition written by hand hardly has. */
+  private static final List<String> ALWAYS_PRINTED =
+      List.of("bloom_filter_fp_chance", "speculative_retry");
+
   private DeclaredOrder() {}
 
   /** The table's columns as declared. Those that were added since come last. */
@@ -53,15 +57,48 @@ public final class DeclaredOrder {
 
   /** The comment that gives a table on a server these columns in this order. */
   public static String commentOnServer(TableSchema schema, List<Column> order) {
-    List<Column> listed = new ArrayList<>(schema.partitionKey());
-    listed.addAll(schema.clustering());
-    order.stream()
-        .filter(column -> !column.isPrimaryKey())
-        .sorted(Comparator.comparing(Column::kind).thenComparing(Column::name))
-        .forEach(listed::add);
-    return listed.equals(order)
+    return listed(schema, order).equals(order)
         ? ownComment(schema.options())
         : comment(record(schema.options(), order));
+  }
+
+  /**
+   * A table that a script defines, in its own order. A server prints unfrozen collections and user
+   * types last, which is not how it lists them; the order in any other script was chosen.
+   */
+  public static TableSchema ofScript(TableSchema script) {
+    return script.options().keySet().containsAll(ALWAYS_PRINTED)
+        ? script.withColumns(listed(script, script.columns()), script.layout())
+        : script;
+  }
+
+  /** Another definition of a table, put in that table's order. Its other columns come last. */
+  public static TableSchema like(TableSchema table, TableSchema other) {
+    Map<String, Integer> places = new HashMap<>();
+    columns(table).forEach(column -> places.put(column.name(), places.size()));
+    // The key's columns are known by their places in it, and may have been given other names.
+    List<Column> key = listed(table, List.of());
+    List<Column> renamed = listed(other, List.of());
+    Map<String, Integer> keyPlaces = new HashMap<>();
+    for (int i = 0; i < Math.min(key.size(), renamed.size()); i++) {
+      keyPlaces.put(renamed.get(i).name(), places.get(key.get(i).name()));
+    }
+    places.putAll(keyPlaces);
+    List<Column> listed = listed(other, other.columns());
+    List<Column> order =
+        listed.stream()
+            .sorted(Comparator.comparing(any -> places.getOrDefault(any.name(), Integer.MAX_VALUE)))
+            .toList();
+    Map<String, String> options = new HashMap<>(other.options());
+    options.computeIfPresent(COMMENT, (name, comment) -> ownComment(other.options()));
+    return new TableSchema(
+        other.keyspace(),
+        other.name(),
+        listed,
+        other.layout(),
+        other.dropped(),
+        order.equals(listed) ? options : record(options, order),
+        other.role());
   }
 
   /** The comment as its author wrote it. */
@@ -69,6 +106,19 @@ public final class DeclaredOrder {
     String comment = comment(options);
     int start = start(comment);
     return start < 0 ? comment : comment.substring(0, start) + "'";
+  }
+
+  /**
+   * As a server lists a table with these columns: its key, then static and regular ones by name.
+   */
+  private static List<Column> listed(TableSchema schema, List<Column> columns) {
+    List<Column> listed = new ArrayList<>(schema.partitionKey());
+    listed.addAll(schema.clustering());
+    columns.stream()
+        .filter(column -> !column.isPrimaryKey())
+        .sorted(Comparator.comparing(Column::kind).thenComparing(Column::name))
+        .forEach(listed::add);
+    return listed;
   }
 
   private static String comment(Map<String, String> options) {

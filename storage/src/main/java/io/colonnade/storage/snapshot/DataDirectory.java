@@ -1,10 +1,10 @@
 package io.colonnade.storage.snapshot;
 
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.sstable.Component;
 import io.colonnade.storage.table.Backend;
 import io.colonnade.storage.table.Table;
 import java.util.ArrayList;
@@ -14,13 +14,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keyspaces and tables of a server's data directory, read-only. The path may be a glob, whose
- * directories merge, or the folder of one table, which is then the only one.
+ * directories merge, or the folder of one table, which is then the only one. It lists each folder
+ * once, so open it again to see later changes.
  */
 public final class DataDirectory implements Backend {
   /** Where a lone table is shown if nothing names its keyspace. */
@@ -51,7 +53,13 @@ public final class DataDirectory implements Backend {
    */
   public static DataDirectory open(
       String path, Configuration configuration, @Nullable String tag, @Nullable String cql) {
-    return new DataDirectory(new FileTree(configuration), path, tag, cql);
+    return open(path, new FileTree(configuration), tag, cql);
+  }
+
+  /** The same, in a pass that may already have listed some of the folders. */
+  public static DataDirectory open(
+      String path, FileTree tree, @Nullable String tag, @Nullable String cql) {
+    return new DataDirectory(tree, path, tag, cql);
   }
 
   @Override
@@ -64,13 +72,15 @@ public final class DataDirectory implements Backend {
     if (isOneTable) {
       return List.of(keyspaceOf(onlyTable().schema()));
     }
+    requireTag();
     Set<String> names = new TreeSet<>();
     for (Path root : roots) {
       Set<String> defined = new SchemaTables(tree, root, tag).keyspaces().keySet();
       names.addAll(defined);
       for (FileEntry keyspace : tree.subfolders(root)) {
         // A dropped keyspace keeps its folder.
-        if (!defined.contains(keyspace.name()) && !tableFolders(root, keyspace.name()).isEmpty()) {
+        if (!defined.contains(keyspace.name())
+            && !tableFolders(root, keyspace.name(), any -> true).isEmpty()) {
           names.add(keyspace.name());
         }
       }
@@ -96,8 +106,9 @@ public final class DataDirectory implements Backend {
       TableSchema only = onlyTable().schema();
       return keyspaceOf(only).equals(keyspace) ? List.of(only.name()) : List.of();
     }
+    requireTag();
     return roots.stream()
-        .flatMap(root -> tableFolders(root, keyspace).keySet().stream())
+        .flatMap(root -> tableFolders(root, keyspace, any -> true).keySet().stream())
         .distinct()
         .sorted()
         .toList();
@@ -111,18 +122,12 @@ public final class DataDirectory implements Backend {
           ? only
           : null;
     }
-    List<Path> found = new ArrayList<>();
-    for (Path root : roots) {
-      // A node that has the table but lacks the snapshot must fail the read, not be left out of it.
-      List<Path> namesakes = allFolders(root, keyspace).get(name);
-      if (namesakes != null) {
-        found.addAll(namesakes);
-      }
-    }
-    if (found.isEmpty() || !tables(keyspace).contains(name)) {
+    if (!has(keyspace, name)) {
+      requireTag();
       return null;
     }
-    return Snapshots.table(tree, FolderChoice.of(tree, found, Map.of(), tag), cql, false);
+    return new SnapshotTable(
+        tree, pass -> open(path, pass, tag, cql).folders(keyspace, name), cql, false);
   }
 
   @Override
@@ -157,9 +162,49 @@ public final class DataDirectory implements Backend {
 
   private Table onlyTable() {
     if (onlyTable == null) {
-      onlyTable = Snapshots.table(tree, FolderChoice.of(tree, roots, Map.of(), tag), cql, true);
+      onlyTable = Snapshots.table(List.of(path), tree, cql, tag);
     }
     return onlyTable;
+  }
+
+  private boolean has(String keyspace, String name) {
+    return roots.stream().anyMatch(root -> !tableFolders(root, keyspace, name::equals).isEmpty());
+  }
+
+  private TableFolders folders(String keyspace, String name) {
+    if (!has(keyspace, name)) {
+      throw new ColonnadeException(
+          "The table %s.%s has changed since it was loaded: it is no longer in %s"
+              .formatted(keyspace, name, description()));
+    }
+    // A node that has the table but lacks the snapshot must fail the read, not be left out of it.
+    List<Path> found =
+        roots.stream()
+            .flatMap(root -> allFolders(root, keyspace, name::equals).values().stream())
+            .flatMap(List::stream)
+            .toList();
+    return FolderChoice.of(tree, found, Map.of(), tag);
+  }
+
+  /** A mistyped tag must not look like a directory that has no tables. */
+  private void requireTag() {
+    if (tag == null) {
+      return;
+    }
+    List<Path> seen = new ArrayList<>();
+    for (Path root : roots) {
+      for (FileEntry keyspace : tree.subfolders(root)) {
+        for (FileEntry table : tree.subfolders(keyspace.path())) {
+          if (Tags.has(tree, table.path(), tag)) {
+            return;
+          }
+          seen.add(table.path());
+        }
+      }
+    }
+    if (!seen.isEmpty()) {
+      throw Tags.missing(FileTree.show(tree.qualify(path)), tag, Tags.of(tree, seen));
+    }
   }
 
   private static String keyspaceOf(TableSchema schema) {
@@ -168,20 +213,27 @@ public final class DataDirectory implements Backend {
 
   private boolean isTableFolder(Path folder) {
     return TableLocation.of(folder).id() != null
-        || Objects.requireNonNullElse(tree.list(folder), List.<FileEntry>of()).stream()
-            .anyMatch(
-                entry ->
-                    entry.name().endsWith(Component.DATA.suffix())
-                        || entry.name().equals(TableFolder.SCHEMA));
+        || TableFolder.holdsSSTables(tree, folder)
+        || holds(folder, TableFolder.SCHEMA)
+        // Only a manifest tells a snapshot from a table in a keyspace named "snapshots".
+        || tree.subfolders(folder).stream()
+            .filter(child -> child.name().equals(TableLocation.SNAPSHOTS))
+            .flatMap(snapshots -> tree.subfolders(snapshots.path()).stream())
+            .anyMatch(snapshot -> holds(snapshot.path(), Manifest.NAME));
+  }
+
+  private boolean holds(Path folder, String name) {
+    return tree.files(folder).stream().anyMatch(file -> file.name().equals(name));
   }
 
   /** The folders of a keyspace's tables by name. Names are matched, never made into paths. */
-  private Map<String, List<Path>> allFolders(Path root, String keyspace) {
+  private Map<String, List<Path>> allFolders(Path root, String keyspace, Predicate<String> wanted) {
     Map<String, List<Path>> tables = new TreeMap<>();
     tree.subfolders(root).stream()
         .filter(folder -> folder.name().equals(keyspace))
         .flatMap(folder -> tree.subfolders(folder.path()).stream())
         .map(FileEntry::path)
+        .filter(folder -> wanted.test(TableLocation.of(folder).table()))
         .filter(folder -> tag != null || isTableFolder(folder))
         .forEach(
             folder ->
@@ -192,15 +244,18 @@ public final class DataDirectory implements Backend {
   }
 
   /** Without the tables that lack the snapshot, or without those that were dropped. */
-  private Map<String, List<Path>> tableFolders(Path root, String keyspace) {
-    Map<String, List<Path>> tables = allFolders(root, keyspace);
-    SchemaTables schema = new SchemaTables(tree, root, null);
+  private Map<String, List<Path>> tableFolders(
+      Path root, String keyspace, Predicate<String> wanted) {
+    Map<String, List<Path>> tables = allFolders(root, keyspace, wanted);
     if (tag != null) {
       tables
           .values()
           .removeIf(folders -> folders.stream().noneMatch(folder -> Tags.has(tree, folder, tag)));
-    } else if (!tables.isEmpty() && !schema.keyspaces().isEmpty()) {
-      tables.keySet().retainAll(schema.tableIds(keyspace).keySet());
+    } else if (!tables.isEmpty()) {
+      SchemaTables schema = new SchemaTables(tree, root, null);
+      if (!schema.keyspaces().isEmpty()) {
+        tables.keySet().retainAll(schema.tableIds(keyspace).keySet());
+      }
     }
     return tables;
   }

@@ -1,10 +1,12 @@
 package io.colonnade.storage.snapshot;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
 import io.colonnade.storage.hadoop.FileEntry;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.sstable.Component;
@@ -30,9 +32,10 @@ final class FolderChoice {
     Map<Path, Set<String>> partial = new LinkedHashMap<>();
     for (String path : paths) {
       boolean found = false;
+      List<Path> folders = new ArrayList<>();
       for (FileEntry match : tree.expand(path)) {
         if (match.isFolder()) {
-          whole.add(match.path());
+          folders.add(match.path());
           found = true;
         } else if (match.name().endsWith(Component.DATA.suffix())) {
           partial
@@ -42,8 +45,15 @@ final class FolderChoice {
         }
       }
       if (!found) {
-        throw new ColonnadeException("There is no folder or Data.db file at " + path);
+        throw new ColonnadeException(
+            "There is no folder or Data.db file at %s.%s"
+                .formatted(path, Snapshots.suggestTags(tree, path)));
       }
+      if (Globs.mayBePattern(path)) {
+        requireOneNight(path, folders);
+        requireTagOnEveryNode(tree, tree.qualify(path), folders);
+      }
+      whole.addAll(folders);
     }
     return of(tree, List.copyOf(whole), partial, tag);
   }
@@ -63,6 +73,48 @@ final class FolderChoice {
         (folder, names) ->
             folders.computeIfAbsent(folder, path -> TableFolder.list(tree, path, names)));
     return new TableFolders(List.copyOf(folders.values()));
+  }
+
+  /** The folders that a path of the form {@code folders/snapshots/tag} starts with, if any. */
+  static List<Path> tableFolders(FileTree tree, Path snapshot) {
+    TableLocation location = TableLocation.of(snapshot);
+    // Braces may span folders.
+    return location.tag() == null || location.tag().contains("}")
+        ? List.of()
+        : tree.expand(location.tableFolder().toString()).stream().map(FileEntry::path).toList();
+  }
+
+  /** An older snapshot brings back the rows whose tombstones were purged before a later one. */
+  private static void requireOneNight(String glob, List<Path> matches) {
+    matches.stream()
+        .filter(folder -> TableLocation.of(folder).tag() != null)
+        .collect(groupingBy(Path::getParent, mapping(Path::getName, toList())))
+        .forEach(
+            (parent, tags) -> {
+              if (tags.size() > 1) {
+                throw new ColonnadeException(
+                    "%s matches the snapshots %s in %s. Merged, they could bring deleted rows back; name one"
+                        .formatted(glob, tags, FileTree.show(parent)));
+              }
+            });
+  }
+
+  /** A glob that ends in a tag would pass over a node that has the table but not the snapshot. */
+  private static void requireTagOnEveryNode(FileTree tree, Path glob, List<Path> matches) {
+    if (Globs.mayBePattern(glob.getName())) {
+      return;
+    }
+    List<TableLocation> matched = matches.stream().map(TableLocation::of).toList();
+    Set<Path> tagged = matched.stream().map(TableLocation::tableFolder).collect(toSet());
+    Set<String> ids =
+        matched.stream().map(TableLocation::id).filter(Objects::nonNull).collect(toSet());
+    for (Path folder : tableFolders(tree, glob)) {
+      if (!tagged.contains(folder)
+          && ids.contains(TableLocation.of(folder).id())
+          && !isUnused(tree, folder)) {
+        throw Tags.missing(FileTree.show(folder), glob.getName(), Tags.of(tree, folder));
+      }
+    }
   }
 
   /** Of the folders of tables that had one name in turn, that of the table which has it now. */
@@ -122,9 +174,8 @@ final class FolderChoice {
     TableLocation location = TableLocation.of(folder);
     return location.id() != null
         && location.tag() == null
-        && Objects.requireNonNullElse(tree.list(folder), List.<FileEntry>of()).stream()
-            .allMatch(FileEntry::isFolder)
-        && Tags.of(tree, folder).isEmpty();
+        && Tags.of(tree, folder).isEmpty()
+        && tree.files(folder).isEmpty();
   }
 
   private static List<Path> withoutNamesakes(

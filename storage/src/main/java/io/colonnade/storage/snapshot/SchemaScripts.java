@@ -9,6 +9,7 @@ import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.CqlType.UserType;
+import io.colonnade.storage.schema.DeclaredOrder;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.TableSchema.Dropped;
 import io.colonnade.storage.schema.TypeChanges;
@@ -65,7 +66,7 @@ final class SchemaScripts {
                 .formatted(chosenPath, path));
       }
     }
-    return chosen;
+    return chosen == null ? null : DeclaredOrder.ofScript(chosen);
   }
 
   private @Nullable TableSchema read(TableFolder folder, String text) {

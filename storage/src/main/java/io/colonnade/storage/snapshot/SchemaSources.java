@@ -4,6 +4,7 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.hadoop.FileTree;
 import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.CqlType.UserType;
+import io.colonnade.storage.schema.DeclaredOrder;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.TableSchema.Dropped;
 import io.colonnade.storage.schema.TableSchema.Role;
@@ -41,9 +42,7 @@ final class SchemaSources {
       recorded =
           recorded == null || (listed != null && listed.role() != Role.TABLE) ? listed : recorded;
     }
-    for (TableFolder folder : folders.all()) {
-      requireTableFolder(folder, recorded != null || given != null || !files.isEmpty());
-    }
+    EmptyFolders.check(tree, folders, recorded != null || given != null);
     TableSchema schema =
         given == null || scripts.givenIsBase() ? recorded : override(given, recorded);
     return schema == null
@@ -57,45 +56,18 @@ final class SchemaSources {
         && files.stream().anyMatch(file -> file.version().compareTo(Version.NA) < 0);
   }
 
-  /** A wrong path must not read as an empty table, nor as a node that has none of its rows. */
-  private void requireTableFolder(TableFolder folder, boolean defined) {
-    if (!folder.sstables().isEmpty() || (defined && folder.has(Manifest.NAME))) {
-      return;
-    }
-    String shown = FileTree.show(folder.path());
-    List<String> tags = Tags.of(tree, folder.path());
-    TableLocation place = folder.location();
-    if (!tags.isEmpty()) {
-      // In a server's own directory this is an empty table; in a copy, the data is in the snapshot.
-      if (!new SchemaTables(tree, place.dataDirectory(), null)
-          .tableIds(place.keyspace())
-          .containsKey(place.table())) {
-        throw new ColonnadeException(
-            "%s has no SSTables of its own; set the snapshot option to one of %s (in a command, --tag)"
-                .formatted(shown, tags));
-      }
-    } else if (place.id() == null && !folder.subfolders().isEmpty()) {
-      throw new ColonnadeException(
-          "%s holds no SSTables, only folders; give one table's folder, or make it the path of a catalog"
-              .formatted(shown));
-    } else if (!defined
-        || (place.id() == null
-            && !folder.has(TableFolder.SCHEMA)
-            && !folder.fileNames().isEmpty())) {
-      throw new ColonnadeException(
-          shown + " holds no SSTables (files named like nb-1-big-Data.db)");
-    }
-  }
-
-  /** What was dropped stays dropped, and a view a view, even if the user's definition is silent. */
+  /** Whatever the user's definition says, the id, drops, a view's role and the order stay. */
   private TableSchema override(CqlParser given, @Nullable TableSchema recorded) {
     if (recorded == null) {
-      return given.table(location.keyspace(), location.table());
+      return DeclaredOrder.ofScript(given.table(location.keyspace(), location.table()));
     }
-    TableSchema schema = given.table(recorded.keyspace(), recorded.name());
+    TableSchema schema =
+        DeclaredOrder.like(recorded, given.table(recorded.keyspace(), recorded.name()));
     Map<String, Dropped> dropped = new LinkedHashMap<>();
     recorded.dropped().forEach(drop -> dropped.put(drop.column().name(), drop));
     schema.dropped().forEach(drop -> dropped.put(drop.column().name(), drop));
+    Map<String, String> options = new LinkedHashMap<>(schema.options());
+    options.compute(TableIds.OPTION, (name, id) -> recorded.options().getOrDefault(name, id));
     TableSchema.Layout layout =
         schema.layout() == TableSchema.Layout.CQL
                 && schema.clustering().size() == recorded.clustering().size()
@@ -107,7 +79,7 @@ final class SchemaSources {
         schema.columns(),
         layout,
         List.copyOf(dropped.values()),
-        schema.options(),
+        options,
         schema.role() == Role.TABLE ? recorded.role() : schema.role());
   }
 

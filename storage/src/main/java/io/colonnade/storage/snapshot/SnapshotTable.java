@@ -1,6 +1,8 @@
 package io.colonnade.storage.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.hadoop.FileTree;
+import io.colonnade.storage.hadoop.SharedConfiguration;
 import io.colonnade.storage.scan.FileScan;
 import io.colonnade.storage.scan.FileSnapshot;
 import io.colonnade.storage.schema.TableSchema;
@@ -11,15 +13,39 @@ import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A server's files as a read-only table. */
+/**
+ * A server's files as a read-only table. Each query lists the folders once. If anything in them has
+ * changed, it finds the files and their definition anew, since they may now be another table's.
+ */
 final class SnapshotTable implements Table {
-  private final TableSchema schema;
-  private final TableFolders folders;
+  /** What one pass over the folders found. */
+  private record Found(TableFolders folders, TableSchema schema, FileTree.Listings listings) {}
 
-  SnapshotTable(TableSchema schema, TableFolders folders) {
-    this.schema = schema;
-    this.folders = folders;
+  private final SharedConfiguration configuration;
+  private final Function<FileTree, TableFolders> finder;
+  private final @Nullable String cql;
+  private final boolean alone;
+  private final TableSchema schema;
+  private final String location;
+  private final @Nullable UUID id;
+  private Found latest;
+  private boolean queried;
+
+  /** Unless the table is {@code alone}, CQL that names only other tables does not apply to it. */
+  SnapshotTable(
+      FileTree tree, Function<FileTree, TableFolders> finder, @Nullable String cql, boolean alone) {
+    this.finder = finder;
+    this.cql = cql;
+    this.alone = alone;
+    configuration = tree.configuration();
+    latest = find(tree);
+    schema = latest.schema();
+    location = latest.folders().describe();
+    id = TableIds.of(schema, latest.folders());
   }
 
   static ColonnadeException readOnly(String location) {
@@ -35,14 +61,21 @@ final class SnapshotTable implements Table {
 
   @Override
   public String location() {
-    return folders.describe();
+    return location;
+  }
+
+  @Override
+  public @Nullable UUID id() {
+    return id;
   }
 
   @Override
   public TableSnapshot pin() {
-    TableFolders listed = folders.relist();
-    Instant ttlInstant = Objects.requireNonNullElseGet(listed.createdAt(), TableSnapshot::now);
-    return new FileSnapshot(this, new FileScan(schema, listed.sstables()), ttlInstant, () -> false);
+    Found found = refresh();
+    TableFolders folders = found.folders();
+    Instant ttlInstant = Objects.requireNonNullElseGet(folders.createdAt(), TableSnapshot::now);
+    return new FileSnapshot(
+        this, new FileScan(found.schema(), folders.sstables()), ttlInstant, () -> false);
   }
 
   @Override
@@ -58,5 +91,23 @@ final class SnapshotTable implements Table {
   @Override
   public void truncate() {
     throw readOnly(location());
+  }
+
+  private synchronized Found refresh() {
+    // Finished snapshots never change, so the pass that loaded them also serves the first query.
+    if (queried || !latest.folders().all().stream().allMatch(TableFolder::isSameSnapshot)) {
+      FileTree tree = new FileTree(configuration);
+      if (!tree.confirms(latest.listings())) {
+        latest = find(tree);
+      }
+    }
+    queried = true;
+    return latest;
+  }
+
+  private Found find(FileTree tree) {
+    TableFolders folders = finder.apply(tree);
+    TableSchema defined = new SchemaSources(tree, folders).resolve(cql, alone);
+    return new Found(folders, defined, tree.listings());
   }
 }

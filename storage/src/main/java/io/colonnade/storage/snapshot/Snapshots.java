@@ -21,11 +21,16 @@ public final class Snapshots {
    */
   public static Table table(
       List<String> paths, Configuration configuration, @Nullable String cql, @Nullable String tag) {
+    return table(paths, new FileTree(configuration), cql, tag);
+  }
+
+  /** The same, in a pass that may already have listed some of the folders. */
+  public static Table table(
+      List<String> paths, FileTree tree, @Nullable String cql, @Nullable String tag) {
     if (paths.isEmpty()) {
       throw new ColonnadeException("No path was given to read SSTables from");
     }
-    FileTree tree = new FileTree(configuration);
-    return table(tree, FolderChoice.find(tree, paths, tag), cql, true);
+    return new SnapshotTable(tree, pass -> FolderChoice.find(pass, paths, tag), cql, true);
   }
 
   /** Whether a path is named as a server names a table's folder, which may still be empty. */
@@ -33,8 +38,18 @@ public final class Snapshots {
     return TableLocation.of(new Path(path)).id() != null;
   }
 
-  /** Unless the table is {@code alone}, CQL that names only other tables does not apply to it. */
-  static Table table(FileTree tree, TableFolders folders, @Nullable String cql, boolean alone) {
-    return new SnapshotTable(new SchemaSources(tree, folders).resolve(cql, alone), folders);
+  /** Whether a folder has SSTables and no folders, which rules out a store. */
+  public static boolean holdsOnlySSTables(FileTree tree, String path) {
+    Path folder = tree.qualify(path);
+    return TableFolder.holdsSSTables(tree, folder) && tree.subfolders(folder).isEmpty();
+  }
+
+  /** For a path to a snapshot that does not exist, a sentence that lists those that do. */
+  public static String suggestTags(FileTree tree, String path) {
+    Path missing = tree.qualify(path);
+    List<String> tags = Tags.of(tree, FolderChoice.tableFolders(tree, missing));
+    return tags.isEmpty()
+        ? ""
+        : " There is no snapshot '%s'; there are %s.".formatted(missing.getName(), tags);
   }
 }

@@ -51,18 +51,19 @@ final class TableFolder {
    * @param chosen the names of the only Data.db files to take, or null for all
    */
   static TableFolder list(FileTree tree, Path path, @Nullable Set<String> chosen) {
-    List<FileEntry> entries = entries(tree, path);
+    List<FileEntry> entries = existing(path, tree.list(path));
     for (int attempt = 0; attempt < MAX_LISTINGS; attempt++) {
       TableFolder folder = new TableFolder(tree, path, chosen, entries);
-      Map<String, List<FileEntry>> groups = folder.groupFiles();
-      groups.keySet().removeAll(folder.obsolete(groups));
-      if (chosen == null) {
-        folder.addSetAside();
-      }
-      List<FileEntry> after = folder.has(Manifest.NAME) ? entries : entries(tree, path);
+      Set<String> obsolete = folder.obsolete(folder.groupFiles().keySet());
+      List<Components> setAside = chosen == null ? folder.setAside() : List.of();
+      List<FileEntry> after = folder.isSnapshot() ? entries : existing(path, tree.listAgain(path));
       if (names(after).equals(names(entries))) {
-        groups.forEach(folder::addSSTable);
-        return folder;
+        TableFolder settled = new TableFolder(tree, path, chosen, after);
+        Map<String, List<FileEntry>> groups = settled.groupFiles();
+        groups.keySet().removeAll(obsolete);
+        settled.sstables.addAll(setAside);
+        groups.forEach(settled::addSSTable);
+        return settled;
       }
       entries = after;
     }
@@ -70,9 +71,16 @@ final class TableFolder {
         FileTree.show(path) + " keeps changing while it is listed; read a snapshot of it");
   }
 
-  /** The same folder as it is now. */
-  TableFolder relist() {
-    return list(tree, path, chosen);
+  static boolean holdsSSTables(FileTree tree, Path folder) {
+    return tree.files(folder).stream()
+        .anyMatch(file -> file.name().endsWith(Component.DATA.suffix()));
+  }
+
+  /** Whether this is a server's finished snapshot, and no other has taken its place since. */
+  boolean isSameSnapshot() {
+    return location().tag() != null
+        && entries.stream()
+            .anyMatch(entry -> entry.name().equals(Manifest.NAME) && tree.confirms(entry));
   }
 
   Path path() {
@@ -117,8 +125,11 @@ final class TableFolder {
     return text == null ? null : Manifest.parse(show(Manifest.NAME), text);
   }
 
-  private static List<FileEntry> entries(FileTree tree, Path path) {
-    List<FileEntry> entries = tree.list(path);
+  private boolean isSnapshot() {
+    return has(Manifest.NAME) || location().tag() != null;
+  }
+
+  private static List<FileEntry> existing(Path path, @Nullable List<FileEntry> entries) {
     if (entries == null) {
       throw new ColonnadeException("The folder " + FileTree.show(path) + " does not exist");
     }
@@ -143,19 +154,18 @@ final class TableFolder {
     return groups;
   }
 
-  private Set<String> obsolete(Map<String, List<FileEntry>> groups) {
+  private Set<String> obsolete(Set<String> present) {
     Set<String> obsolete = new HashSet<>();
     for (FileEntry entry : entries) {
       if (TransactionLog.isNamed(entry.name())) {
         obsolete.addAll(
-            TransactionLog.obsolete(
-                FileTree.show(entry.path()), textOrEmpty(entry), groups.keySet()));
+            TransactionLog.obsolete(FileTree.show(entry.path()), textOrEmpty(entry), present));
       } else if (entry.name().endsWith(UNFINISHED)) {
         obsolete.add(prefix(entry.name()));
       } else if (entry.isFolder() && entry.name().equals(PENDING_DELETE)) {
         // ScyllaDB lists here the SSTables that it is removing together.
         for (FileEntry log :
-            Objects.requireNonNullElse(tree.list(entry.path()), List.<FileEntry>of())) {
+            Objects.requireNonNullElse(tree.listAgain(entry.path()), List.<FileEntry>of())) {
           if (log.name().endsWith(".log")) {
             textOrEmpty(log).lines().forEach(toc -> obsolete.add(prefix(toc)));
           }
@@ -165,14 +175,12 @@ final class TableFolder {
     return obsolete;
   }
 
-  private void addSetAside() {
-    for (FileEntry entry : entries) {
-      if (entry.isFolder() && SET_ASIDE.contains(entry.name())) {
-        list(tree, entry.path(), null).sstables.stream()
-            .filter(sstable -> sstable.has(Component.SCYLLA))
-            .forEach(sstables::add);
-      }
-    }
+  private List<Components> setAside() {
+    return entries.stream()
+        .filter(entry -> entry.isFolder() && SET_ASIDE.contains(entry.name()))
+        .flatMap(entry -> list(tree, entry.path(), null).sstables.stream())
+        .filter(sstable -> sstable.has(Component.SCYLLA))
+        .toList();
   }
 
   /** A log that has gone since it was listed changes the listing, which is then taken again. */

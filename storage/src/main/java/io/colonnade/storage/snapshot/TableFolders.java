@@ -32,10 +32,6 @@ final class TableFolders {
     return folders;
   }
 
-  TableFolders relist() {
-    return new TableFolders(folders.stream().map(TableFolder::relist).toList());
-  }
-
   List<Components> sstables() {
     return folders.stream().flatMap(folder -> folder.sstables().stream()).toList();
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TableLocation(Path tableFolder, String table, @Nullable String id, @Nullable String tag) {
   static final String SNAPSHOTS = "snapshots";
-  private static final String BACKUPS = "backups";
+  static final String BACKUPS = "backups";
 
   private static final Pattern WITH_ID = Pattern.compile("(.+)-([0-9a-f]{32})");
 

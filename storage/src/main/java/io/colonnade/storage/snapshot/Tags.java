@@ -17,9 +17,7 @@ final class Tags {
 
   static Path folder(FileTree tree, Path folder, String tag) {
     if (!has(tree, folder, tag)) {
-      throw new ColonnadeException(
-          "%s has no snapshot '%s'; it has %s"
-              .formatted(FileTree.show(folder), tag, of(tree, folder)));
+      throw missing(FileTree.show(folder), tag, of(tree, folder));
     }
     return tag.equals(TableLocation.of(folder).tag())
         ? folder
@@ -30,5 +28,14 @@ final class Tags {
     return tree.subfolders(Globs.child(folder, TableLocation.SNAPSHOTS)).stream()
         .map(FileEntry::name)
         .toList();
+  }
+
+  /** The tags that any of these tables' folders has, in order. */
+  static List<String> of(FileTree tree, List<Path> folders) {
+    return folders.stream().flatMap(any -> of(tree, any).stream()).distinct().sorted().toList();
+  }
+
+  static ColonnadeException missing(String place, String tag, List<String> tags) {
+    return new ColonnadeException("%s has no snapshot '%s'; it has %s".formatted(place, tag, tags));
   }
 }

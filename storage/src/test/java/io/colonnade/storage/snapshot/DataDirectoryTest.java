@@ -58,6 +58,25 @@ class DataDirectoryTest {
   }
 
   @Test
+  void aTruncatedTableIsEmptyUnlessItCouldBeABackup() {
+    CassandraNode node = CassandraNode.shared();
+    node.createKeyspace("emptied");
+    node.execute("CREATE TABLE emptied.t (k int PRIMARY KEY)");
+    node.execute("INSERT INTO emptied.t (k) VALUES (1)");
+    // What the server does before a TRUNCATE, unless auto_snapshot is off.
+    node.snapshotKeyspace("emptied", "truncated-1700000000000-t");
+    node.execute("TRUNCATE emptied.t");
+    node.flush("system_schema");
+    assertThat(TextRows.of(open(node, null).table("emptied", "t"))).isEmpty();
+
+    node.execute("INSERT INTO emptied.t (k) VALUES (1)");
+    node.snapshotKeyspace("emptied", "night");
+    node.execute("TRUNCATE emptied.t");
+    assertThatThrownBy(() -> open(node, null).table("emptied", "t"))
+        .hasMessageContaining("one of [night, truncated-");
+  }
+
+  @Test
   void oneTablesFolderIsACatalogOfThatTable() {
     CassandraNode node = CassandraNode.shared();
     node.createKeyspace("lone");

@@ -7,6 +7,7 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.testing.CassandraNode;
+import io.colonnade.storage.testing.Folders;
 import io.colonnade.storage.testing.TextRows;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -18,6 +19,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,6 +62,22 @@ class SnapshotsTest {
         .isEqualTo(open(SNAPSHOTS.get(0)).pin().ttlInstant())
         .isBetween(started, open(SNAPSHOTS.get(1)).pin().ttlInstant());
     assertThatThrownBy(table::truncate).hasMessageContaining("only ever read");
+  }
+
+  @Test
+  void aTableKeepsTheServersIdWhereverItIsCopied() throws IOException {
+    CassandraNode node = CassandraNode.shared();
+    UUID id =
+        node.execute("SELECT id FROM system_schema.tables WHERE keyspace_name = 'layouts'")
+            .one()
+            .getUuid(0);
+    Path moved = Folders.copy(SNAPSHOTS.get(0), root.resolve("moved"));
+
+    assertThat(open(node.tableDirectory("layouts", "t")).id()).isEqualTo(id);
+    assertThat(open(moved).id()).isEqualTo(id);
+    assertThat(Snapshots.table(List.of(moved.toString()), HADOOP, CQL, null).id()).isEqualTo(id);
+    Files.delete(moved.resolve("schema.cql"));
+    assertThat(open(moved).id()).isNull();
   }
 
   @Test
@@ -180,7 +198,8 @@ class SnapshotsTest {
     assertThat(keys(disks.table("ks", "t"))).containsExactly("1");
 
     copy(2, root.resolve("disk2/ks/" + FOLDER), "nb-2-big-");
-    assertThatThrownBy(() -> disks.table("ks", "t"))
+    assertThatThrownBy(
+            () -> DataDirectory.open(root + "/disk*", HADOOP, "night", null).table("ks", "t"))
         .hasMessageContainingAll("disk2", "has no snapshot 'night'");
   }
 
@@ -230,6 +249,51 @@ class SnapshotsTest {
         .hasMessageContaining("one of [night]");
     assertThatThrownBy(() -> open(Files.createDirectory(root.resolve("empty"))))
         .hasMessageContaining("holds no SSTables");
+  }
+
+  @Test
+  void halfABackupIsNoEmptyTable() throws IOException {
+    Path table = root.resolve("ks/" + FOLDER);
+    copy(1, table.resolve("backups"), "nb-1-big-");
+    assertThatThrownBy(() -> Snapshots.table(List.of(table.toString()), HADOOP, CQL, null))
+        .hasMessageContaining("only incremental backups");
+    Files.createDirectories(table.resolve("snapshots/night"));
+    assertThatThrownBy(() -> Snapshots.table(List.of(table.toString()), HADOOP, CQL, "night"))
+        .hasMessageContaining("not a finished snapshot");
+  }
+
+  @Test
+  void aGlobNeitherMergesNightsNorPassesOverANode() throws IOException {
+    Path first = root.resolve("node1/ks/" + FOLDER + "/snapshots");
+    copy(1, first.resolve("monday"), "nb-1-big-");
+    copy(2, first.resolve("tuesday"), "nb-2-big-");
+    copy(3, root.resolve("node2/ks/" + FOLDER + "/snapshots/monday"), "nb-1-big-");
+    Files.createDirectories(root.resolve("node2-disk2/ks/" + FOLDER));
+    Path all = root.resolve("*/ks/t-*/snapshots");
+
+    assertThat(keys(open(all.resolve("monday")))).containsExactly("1", "3");
+    assertThatThrownBy(() -> open(all.resolve("tuesday")))
+        .hasMessageContainingAll("node2", "has no snapshot 'tuesday'; it has [monday]");
+    assertThatThrownBy(() -> open(all.resolve("*")))
+        .hasMessageContaining("matches the snapshots [monday, tuesday]");
+    assertThat(keys(open(first.resolve("monday"), first.resolve("tuesday"))))
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  void aLaterQueryFindsTheFoldersAnew() throws IOException {
+    copy(1, root.resolve("node1/ks/" + FOLDER), "nb-1-big-");
+    Table byGlob = open(root.resolve("*/ks/t-*"));
+    Table byName = DataDirectory.open(root + "/*", HADOOP, null, null).table("ks", "t");
+    copy(2, root.resolve("node2/ks/" + FOLDER), "nb-1-big-");
+
+    assertThat(keys(byGlob)).containsExactly("1", "2");
+    assertThat(keys(byName)).containsExactly("1", "2");
+
+    Folders.delete(root.resolve("node1/ks"));
+    Folders.delete(root.resolve("node2/ks"));
+    assertThatThrownBy(byGlob::pin).hasMessageContaining("no folder");
+    assertThatThrownBy(byName::pin).hasMessageContaining("changed since it was loaded");
   }
 
   @Test

@@ -22,6 +22,19 @@ public final class Folders {
     }
   }
 
+  /** Copies a folder with all that it holds, and gives the copy. */
+  public static Path copy(Path from, Path to) {
+    try (Stream<Path> tree = Files.walk(from)) {
+      Files.createDirectories(to.getParent());
+      for (Path path : tree.toList()) {
+        Files.copy(path, to.resolve(from.relativize(path)));
+      }
+      return to;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Deletes a folder with all that it holds, if it exists. */
   public static void delete(Path folder) {
     if (!Files.exists(folder)) {
