@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -78,7 +80,7 @@ class MaintenanceTest {
   }
 
   @Test
-  void cleanUpFreesWhatCompactionReplaced() {
+  void cleanUpFreesWhatCompactionReplaced() throws IOException {
     create("t", COLUMNS);
     spark.sql("INSERT INTO wc.pets.t SELECT id % 5, id, 'a', 'b' FROM range(0, 20, 1, 2)");
     Maintenance.compact(spark, "wc.pets.t");
@@ -87,7 +89,9 @@ class MaintenanceTest {
     assertThat(spark.sql("SELECT * FROM wc.pets.t VERSION AS OF 2").count()).isEqualTo(20);
     Maintenance.cleanUp(spark, "wc.pets.t", Duration.ZERO);
 
-    assertThat(folder.resolve("store/pets/t/_data").toFile().list()).hasSize(1);
+    try (var files = Files.walk(folder.resolve("store/pets/t/_data"))) {
+      assertThat(files.filter(Files::isRegularFile)).hasSize(1);
+    }
     assertThat(spark.table("wc.pets.t").count()).isEqualTo(20);
   }
 

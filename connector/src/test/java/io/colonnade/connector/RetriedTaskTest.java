@@ -36,7 +36,7 @@ class RetriedTaskTest {
         .containsExactly(ROWS_A_TASK + "|" + (ROWS_A_TASK - 1));
     assertThat(Rows.of(rows.select("attempts").distinct().selectExpr("array_join(attempts, ',')")))
         .containsExactly("1,1");
-    assertThat(table.resolve("_data").toFile().list()).hasSize(2);
+    assertThat(table.resolve("_data").toFile().listFiles()[0].list()).hasSize(2);
   }
 
   /** Two tasks write the same keys, and the first attempt of each fails near its end. */

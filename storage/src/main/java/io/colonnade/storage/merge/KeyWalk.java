@@ -8,13 +8,15 @@ import java.util.function.Function;
 
 /** Looks up partitions, in the order given. */
 final class KeyWalk implements PartitionWalk {
+  private final MergeSource source;
   private final List<SSTable> files;
   private final Iterator<PartitionKey> keys;
   private final Function<SSTable, FileCursor> cursors;
   private final FileCursor[] opened;
 
-  KeyWalk(List<SSTable> files, List<PartitionKey> keys, Function<SSTable, FileCursor> cursors) {
-    this.files = files;
+  KeyWalk(MergeSource source, List<PartitionKey> keys, Function<SSTable, FileCursor> cursors) {
+    this.source = source;
+    this.files = source.files();
     this.keys = keys.iterator();
     this.cursors = cursors;
     opened = new FileCursor[files.size()];
@@ -27,7 +29,9 @@ final class KeyWalk implements PartitionWalk {
       PartitionKey key = keys.next();
       for (int i = 0; i < opened.length; i++) {
         SSTable file = files.get(i);
-        if (!file.tokens().contains(key.token()) || !file.mayContain(key)) {
+        if (!file.tokens().contains(key.token())
+            || !file.mayContain(key)
+            || !source.counts(file, key.token())) {
           continue;
         }
         if (opened[i] == null) {

@@ -2,6 +2,7 @@ package io.colonnade.storage.merge;
 
 import io.colonnade.storage.ring.PartitionKey;
 import io.colonnade.storage.ring.TokenRange;
+import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
@@ -10,36 +11,42 @@ import io.colonnade.storage.sstable.SSTable;
 import io.colonnade.storage.table.Counters;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
-/** Finds where to cut a large partition, from its row indexes. */
+/** Finds where to cut a large partition. */
 public final class PartitionCutter {
   /** Each file offers up to this many places for every piece wanted. */
-  private static final int PLACES_PER_PIECE = 8;
+  public static final int PLACES_PER_PIECE = 8;
 
-  private record Place(Position position, long bytesBefore) {}
+  /** Where a cut is possible, with the bytes of one file since the last such place. */
+  public record Candidate(Position position, long bytesBefore) {}
 
   private PartitionCutter() {}
 
-  /**
-   * Ascending positions that cut the partition's rows within a slice into pieces of similar size.
-   */
-  public static List<Position> cut(
-      TableSchema schema, List<SSTable> files, PartitionKey key, Slice within, long pieceBytes) {
-    MergeSource source = new MergeSource(schema, files, TokenRange.RING, List.of(key), Slice.ALL);
-    List<Place> places = new ArrayList<>();
+  /** One file's places within a slice of a partition, about {@code spacing} bytes apart. */
+  public static List<Candidate> candidates(
+      TableSchema schema, SSTable file, PartitionKey key, Slice within, long spacing) {
+    MergeSource source =
+        new MergeSource(schema, List.of(file), Map.of(), TokenRange.RING, List.of(key), Slice.ALL);
+    List<Candidate> places = new ArrayList<>();
     try (Partitions partitions = new Partitions(source, List.of(), 0, true, new Counters())) {
       if (partitions.next()) {
-        for (int i = 0; i < partitions.merger().fileCount(); i++) {
-          addPlaces(partitions.merger().file(i), within, pieceBytes / PLACES_PER_PIECE, places);
-        }
+        addPlaces(partitions.merger().file(0), within, spacing, places);
       }
-      places.sort((a, b) -> partitions.order().compare(a.position(), b.position()));
     }
+    return places;
+  }
+
+  /** Ascending positions that cut a partition into pieces of similar size. */
+  public static List<Position> cut(
+      ClusteringOrder order, List<Candidate> candidates, long pieceBytes) {
+    List<Candidate> places =
+        candidates.stream().sorted((a, b) -> order.compare(a.position(), b.position())).toList();
     List<Position> cuts = new ArrayList<>();
-    long total = places.stream().mapToLong(Place::bytesBefore).sum();
+    long total = places.stream().mapToLong(Candidate::bytesBefore).sum();
     long pieces = Math.max(1, Math.round((double) total / (double) pieceBytes));
     long passed = 0;
-    for (Place place : places) {
+    for (Candidate place : places) {
       passed += place.bytesBefore();
       if (cuts.size() + 1 < pieces && passed >= total / pieces * (cuts.size() + 1)) {
         cuts.add(place.position());
@@ -48,7 +55,8 @@ public final class PartitionCutter {
     return cuts;
   }
 
-  private static void addPlaces(FileCursor file, Slice within, long spacing, List<Place> places) {
+  private static void addPlaces(
+      FileCursor file, Slice within, long spacing, List<Candidate> places) {
     RowIndex index = file.rowIndex();
     if (index == null) {
       return;
@@ -61,7 +69,7 @@ public final class PartitionCutter {
     for (long i = 1; i <= count; i++) {
       int block = first + (int) ((last - first) * i / count);
       places.add(
-          new Place(
+          new Candidate(
               file.blockStart(index, block), index.position(block) - index.position(previous)));
       previous = block;
     }

@@ -42,8 +42,8 @@ final class Partitions implements AutoCloseable {
     boolean readsEveryRow = !seeks && source.slices().equals(Slice.ALL);
     walk =
         keys == null
-            ? new RangeWalk(source.files(), source.range(), readsEveryRow, this::cursor)
-            : new KeyWalk(source.files(), keys, this::cursor);
+            ? new RangeWalk(source, readsEveryRow, this::cursor)
+            : new KeyWalk(source, keys, this::cursor);
   }
 
   Slots slots() {

@@ -5,13 +5,13 @@ import io.colonnade.storage.ring.TokenRange;
 import io.colonnade.storage.sstable.SSTable;
 import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Function;
 
 /** Visits a token range in ring order. A file is open only while the walk is within its tokens. */
 final class RangeWalk implements PartitionWalk {
+  private final MergeSource source;
   private final TokenRange range;
   private final boolean readsEveryRow;
   private final Function<SSTable, FileCursor> cursors;
@@ -19,17 +19,14 @@ final class RangeWalk implements PartitionWalk {
   private final Queue<FileCursor> open = new PriorityQueue<>(RangeWalk::compareKeys);
 
   /** Without {@code readsEveryRow}, files are read ahead only as far as the reader proves to go. */
-  RangeWalk(
-      List<SSTable> files,
-      TokenRange range,
-      boolean readsEveryRow,
-      Function<SSTable, FileCursor> cursors) {
-    this.range = range;
+  RangeWalk(MergeSource source, boolean readsEveryRow, Function<SSTable, FileCursor> cursors) {
+    this.source = source;
+    this.range = source.range();
     this.readsEveryRow = readsEveryRow;
     this.cursors = cursors;
     waiting =
         new ArrayDeque<>(
-            files.stream()
+            source.files().stream()
                 .sorted(Comparator.comparingLong(file -> file.tokens().start()))
                 .toList());
   }
@@ -69,6 +66,11 @@ final class RangeWalk implements PartitionWalk {
   }
 
   private void keepIf(boolean hasPartition, FileCursor file) {
+    while (hasPartition
+        && file.token() <= range.end()
+        && !source.counts(file.sstable(), file.token())) {
+      hasPartition = file.openNext();
+    }
     if (hasPartition && file.token() <= range.end()) {
       open.add(file);
     } else {

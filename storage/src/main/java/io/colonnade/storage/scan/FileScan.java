@@ -6,6 +6,8 @@ import io.colonnade.storage.merge.MergingBatchReader;
 import io.colonnade.storage.merge.MergingCellReader;
 import io.colonnade.storage.ring.PartitionKey;
 import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.ring.TokenRange;
+import io.colonnade.storage.ring.TokenRanges;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.SSTable;
@@ -17,111 +19,133 @@ import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Split;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
 
-/** A table's SSTables, read as one. The files may overlap in any way and come in any order. */
+/** A table's SSTables, read as one. */
 public final class FileScan {
   private final TableSchema schema;
-  private final List<Components> components;
-  private @Nullable List<SSTable> opened;
+  private final FileSet files;
+  private final BitSet checked = new BitSet();
 
-  public FileScan(TableSchema schema, List<? extends Components> files) {
+  public FileScan(TableSchema schema, FileSet files) {
     this.schema = schema;
-    this.components = List.copyOf(files);
+    this.files = files;
+  }
+
+  /** Of files of which only the paths and lengths are known. */
+  public FileScan(TableSchema schema, List<? extends Components> files) {
+    this(schema, new FileSet(files.stream().map(DataFile::of).toList()));
   }
 
   TableSchema schema() {
     return schema;
   }
 
+  public FileSet files() {
+    return files;
+  }
+
   /** Upper bounds: what overlapping files share is counted in each. */
   public SizeEstimate size() {
-    return SplitPlanner.sizeOf(files(), schema);
+    BitSet all = files.overlapping(TokenRange.RING);
+    check(all);
+    return SplitPlanner.sizeOf(files.list(all), schema);
   }
 
   public ScanPlan<BatchReader> plan(ScanRequest request) {
     if (request.fields().contains(new Field.Token())) {
       partitioner().requireShownTokens(schema.qualifiedName());
     }
-    SplitPlanner planner = new SplitPlanner(schema, partitioner(), files(), request);
+    SplitPlanner planner = new SplitPlanner(this, request);
     return planner.plan(
         new BatchReaders(
-            schema,
+            sources(planner),
             List.copyOf(request.fields()),
             request.now().getEpochSecond(),
             request.ends(),
-            request.rowsPerSplit(),
-            planner.ordersKeys()));
+            request.rowsPerSplit()));
   }
 
   public ScanPlan<CellReader> planCells(ScanRequest request) {
-    SplitPlanner planner = new SplitPlanner(schema, partitioner(), files(), request);
-    return planner.plan(new CellReaders(schema, planner.ordersKeys()));
+    SplitPlanner planner = new SplitPlanner(this, request);
+    return planner.plan(new CellReaders(sources(planner)));
   }
 
-  private Partitioner partitioner() {
-    return files().isEmpty() ? Partitioner.MURMUR3 : files().get(0).partitioner();
+  Partitioner partitioner() {
+    return files.files().isEmpty()
+        ? Partitioner.MURMUR3
+        : files.files().get(0).outline().partitioner();
   }
 
-  private synchronized List<SSTable> files() {
-    if (opened == null) {
-      List<SSTable> files = Parallel.map(components, this::openChecked);
-      for (SSTable file : files) {
-        SSTable first = files.get(0);
-        if (file.partitioner() != first.partitioner()) {
-          throw new ColonnadeException(
-              "%s uses %s but %s uses %s, so they are not files of one table"
-                  .formatted(
-                      first.name(),
-                      first.partitioner().className(),
-                      file.name(),
-                      file.partitioner().className()));
+  /** Finds the missing outlines of some files, and refuses a file of another table. */
+  synchronized void check(BitSet wanted) {
+    BitSet pending = (BitSet) wanted.clone();
+    pending.andNot(checked);
+    List<DataFile> unchecked = files.list(pending);
+    Parallel.map(
+        unchecked.stream().filter(file -> !file.hasRecordedOutline()).toList(),
+        file -> {
+          file.open().header(schema);
+          return file.outline();
+        });
+    for (DataFile file : unchecked) {
+      Partitioner own = file.outline().partitioner();
+      if (own != partitioner()) {
+        throw new ColonnadeException(
+            "%s uses %s but %s uses %s, so they are not files of one table"
+                .formatted(files.files().get(0), partitioner().className(), file, own.className()));
+      }
+    }
+    checked.or(pending);
+  }
+
+  private Sources sources(SplitPlanner planner) {
+    return new Sources(schema, planner.reachedFiles(), planner.ordersKeys());
+  }
+
+  /** The files of one plan, which reach an executor once, however many splits name them. */
+  private record Sources(TableSchema schema, Map<Integer, DataFile> files, boolean keyOrder)
+      implements Serializable {
+    MergeSource open(FileSplit split, Counters counters) {
+      List<SSTable> opened = new ArrayList<>();
+      Map<SSTable, TokenRanges> owned = new HashMap<>();
+      for (int index : split.files()) {
+        DataFile file = Objects.requireNonNull(files.get(index), "The split is of another plan");
+        // Through the cache, which bounds what a task's files hold.
+        SSTable sstable = SSTable.open(file.components());
+        opened.add(sstable);
+        if (file.owned() != null) {
+          owned.put(sstable, file.owned());
         }
       }
-      opened = files;
+      List<PartitionKey> keys = split.keys();
+      if (keyOrder) {
+        keys = KeyOrder.sort(schema, keys != null ? keys : KeyOrder.list(opened, split, counters));
+      }
+      return new MergeSource(schema, opened, owned, split.range(), keys, split.slices());
     }
-    return opened;
-  }
-
-  private SSTable openChecked(Components file) {
-    SSTable sstable = SSTable.open(file);
-    sstable.header(schema);
-    sstable.tokens();
-    return sstable;
-  }
-
-  private static MergeSource source(
-      TableSchema schema, Split any, boolean keyOrder, Counters counters) {
-    FileSplit split = (FileSplit) any;
-    List<SSTable> files = split.files().stream().map(SSTable::open).toList();
-    List<PartitionKey> keys = split.keys();
-    if (keyOrder) {
-      keys = KeyOrder.sort(schema, keys != null ? keys : KeyOrder.list(files, split, counters));
-    }
-    return new MergeSource(schema, files, split.range(), keys, split.slices());
   }
 
   private record BatchReaders(
-      TableSchema schema,
-      List<Field> fields,
-      long now,
-      ScanRequest.Ends ends,
-      int rowsPerSplit,
-      boolean keyOrder)
+      Sources sources, List<Field> fields, long now, ScanRequest.Ends ends, int rowsPerSplit)
       implements ScanPlan.Readers<BatchReader> {
     @Override
     public BatchReader open(Split split, Counters counters) {
       return new MergingBatchReader(
-          source(schema, split, keyOrder, counters), fields, now, ends, rowsPerSplit, counters);
+          sources.open((FileSplit) split, counters), fields, now, ends, rowsPerSplit, counters);
     }
   }
 
-  private record CellReaders(TableSchema schema, boolean keyOrder)
-      implements ScanPlan.Readers<CellReader> {
+  private record CellReaders(Sources sources) implements ScanPlan.Readers<CellReader> {
     @Override
     public CellReader open(Split split, Counters counters) {
-      return new MergingCellReader(source(schema, split, keyOrder, counters), counters);
+      return new MergingCellReader(sources.open((FileSplit) split, counters), counters);
     }
   }
 }

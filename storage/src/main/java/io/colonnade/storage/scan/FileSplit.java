@@ -3,7 +3,6 @@ package io.colonnade.storage.scan;
 import io.colonnade.storage.ring.PartitionKey;
 import io.colonnade.storage.ring.TokenRange;
 import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.table.Split;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Some slices of the partitions in a token range, with the files that may hold them.
  *
+ * @param files indexes into the {@link FileSet}
  * @param keys the partitions to look up, in ring order; null for all in the range
  */
 record FileSplit(
-    List<Components> files,
+    List<Integer> files,
     TokenRange range,
     @Nullable List<PartitionKey> keys,
     List<Slice> slices,

@@ -31,8 +31,8 @@ final class KeyOrder {
     return schema.partitionKey().stream().allMatch(column -> ShownOrder.isKnown(column.type()));
   }
 
-  static boolean isCheap(List<SSTable> files, long partitions, long bytes, int splits) {
-    long seekBytes = files.stream().mapToInt(file -> file.files().seekBytes()).max().orElse(0);
+  static boolean isCheap(List<DataFile> files, long partitions, long bytes, int splits) {
+    long seekBytes = files.stream().mapToInt(file -> file.components().seekBytes()).max().orElse(0);
     return partitions * seekBytes <= Math.max(NEGLIGIBLE_BYTES, bytes)
         && partitions / splits <= MAX_KEYS_PER_SPLIT;
   }

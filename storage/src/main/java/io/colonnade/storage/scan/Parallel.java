@@ -7,14 +7,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 
-/** Reads many files' metadata at once, since on an object store each read is mostly waiting. */
-final class Parallel {
+/** Works on many files at once, since on a remote file system each call is mostly waiting. */
+public final class Parallel {
   private static final int THREADS = 16;
   private static final int FEW = 4;
 
   private Parallel() {}
 
-  static <T, R> List<R> map(List<T> items, Function<T, R> work) {
+  public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
     if (items.size() <= FEW) {
       return items.stream().map(work).toList();
     }

@@ -10,8 +10,7 @@ import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.sstable.Components;
-import io.colonnade.storage.sstable.SSTable;
+import io.colonnade.storage.sstable.Outline;
 import io.colonnade.storage.table.Guarantees;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
@@ -19,8 +18,10 @@ import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one request into splits. */
@@ -37,23 +38,30 @@ final class SplitPlanner {
   private final ScanRequest request;
   private final Splitting splitting;
   private final ClusteringOrder order;
-  private final List<SSTable> files;
+  private final FileSet all;
+  private final BitSet relevant = new BitSet();
+  private final BitSet reached = new BitSet();
+  private final List<DataFile> files;
   private final @Nullable List<PartitionKey> keys;
   private final long minSplitBytes;
   private final List<Split> splits = new ArrayList<>();
   private final SizeEstimate size;
   private final Guarantees guarantees;
   private boolean sharesPartitions;
-  private List<Components> lastFiles = List.of();
+  private List<Integer> lastFiles = List.of();
 
-  SplitPlanner(
-      TableSchema schema, Partitioner partitioner, List<SSTable> all, ScanRequest request) {
-    this.schema = schema;
+  SplitPlanner(FileScan scan, ScanRequest request) {
+    schema = scan.schema();
+    all = scan.files();
+    Partitioner partitioner = scan.partitioner();
     this.request = request;
     splitting = request.splitting();
     order = new ClusteringOrder(schema.clustering());
-    files = all.stream().filter(this::mayMatter).toList();
     keys = request.keys() == null ? null : new KeyCodec(schema).onRing(request.keys(), partitioner);
+    BitSet candidates = keys == null ? all.overlapping(TokenRange.RING) : all.holding(keys);
+    scan.check(candidates);
+    candidates.stream().filter(i -> mayMatter(all.files().get(i).outline())).forEach(relevant::set);
+    files = all.list(relevant);
     minSplitBytes = Math.min(MIN_SPLIT_BYTES, splitting.splitBytes());
 
     SizeEstimate whole = sizeOf(files, schema);
@@ -84,13 +92,19 @@ final class SplitPlanner {
     guarantees = new Guarantees(!sharesPartitions, buckets, keyOrder);
   }
 
-  static SizeEstimate sizeOf(List<SSTable> files, TableSchema schema) {
-    long partitions = files.stream().mapToLong(SSTable::partitionEstimate).sum();
-    long rows = files.stream().mapToLong(file -> file.statistics().rows()).sum();
+  static SizeEstimate sizeOf(List<DataFile> files, TableSchema schema) {
+    List<Outline> outlines = files.stream().map(DataFile::outline).toList();
+    long partitions = outlines.stream().mapToLong(Outline::partitionEstimate).sum();
+    long rows = outlines.stream().mapToLong(file -> file.statistics().rows()).sum();
     return new SizeEstimate(
-        files.stream().mapToLong(SSTable::dataLength).sum(),
+        outlines.stream().mapToLong(Outline::dataLength).sum(),
         schema.clustering().isEmpty() ? partitions : Math.max(rows, partitions),
         partitions);
+  }
+
+  /** The files that some split needs, by index. */
+  Map<Integer, DataFile> reachedFiles() {
+    return all.select(reached);
   }
 
   boolean ordersKeys() {
@@ -102,12 +116,12 @@ final class SplitPlanner {
   }
 
   /** A file outside the slices still matters if it has static values or deletes a partition. */
-  private boolean mayMatter(SSTable file) {
+  private boolean mayMatter(Outline file) {
     Slice bounds = file.statistics().clusteringBounds();
     return bounds == null
         || request.slices().equals(Slice.ALL)
         || file.statistics().mayHavePartitionDeletions()
-        || !file.header().statics().isEmpty()
+        || file.hasStatics()
         || !within(bounds).isEmpty();
   }
 
@@ -183,7 +197,13 @@ final class SplitPlanner {
     List<Slice> slices = request.slices();
     Slice span = new Slice(slices.get(0).start(), slices.get(slices.size() - 1).end());
     long piece = splitting.exactSplits() > 0 ? pieceBytes : Math.max(minSplitBytes, pieceBytes / 2);
-    return PartitionCutter.cut(schema, files, key, span, piece);
+    long spacing = piece / PartitionCutter.PLACES_PER_PIECE;
+    List<PartitionCutter.Candidate> candidates =
+        files.stream()
+            .filter(file -> file.mayHold(key.token()))
+            .flatMap(file -> file.sizes().cuts(schema, key, span, spacing).stream())
+            .toList();
+    return PartitionCutter.cut(order, candidates, piece);
   }
 
   private void share(long token, List<Position> cuts) {
@@ -226,18 +246,24 @@ final class SplitPlanner {
     if (slices.isEmpty() || (own != null && own.isEmpty())) {
       return;
     }
-    long start = own == null ? range.start() : own.get(0).token() - 1;
-    long end = own == null ? range.end() : own.get(own.size() - 1).token();
-    List<Components> overlapping =
-        files.stream()
-            .filter(file -> file.tokens().start() < end && file.tokens().end() > start)
-            .map(SSTable::files)
+    BitSet found = own == null ? all.overlapping(range) : all.holding(own);
+    found.and(relevant);
+    // Ranges that a source declared may reach beyond the file's keys.
+    List<Integer> overlapping =
+        found.stream()
+            .filter(i -> overlaps(all.files().get(i).outline().tokens(), range))
+            .boxed()
             .toList();
+    overlapping.forEach(reached::set);
     if (!overlapping.isEmpty()) {
       // Most splits have the same files, and share one list of them.
       lastFiles = overlapping.equals(lastFiles) ? lastFiles : overlapping;
       splits.add(new FileSplit(lastFiles, range, own, slices, bucket));
     }
+  }
+
+  private static boolean overlaps(TokenRange a, TokenRange b) {
+    return a.start() < b.end() && a.end() > b.start();
   }
 
   /** The index of the first key whose token is above this one. */

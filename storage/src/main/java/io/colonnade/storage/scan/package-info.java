@@ -1,5 +1,6 @@
 /**
- * Plans scans over a fixed list of SSTables, for snapshots and stores alike. Sizes come from
- * samples and only balance the splits: coverage rests on token ranges that tile the ring.
+ * Plans scans over a fixed set of SSTables, for snapshots and stores alike, from descriptions of
+ * the files. Sizes are estimates and only balance the splits: coverage rests on token ranges that
+ * tile the ring.
  */
 package io.colonnade.storage.scan;

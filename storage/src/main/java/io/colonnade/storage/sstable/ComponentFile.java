@@ -36,12 +36,12 @@ final class ComponentFile implements AutoCloseable {
   static ColonnadeException missing(Components files, Component component) {
     return new ColonnadeException(
         "%s is missing; %s cannot be read without it"
-            .formatted(component.beside(files.name()), files.name()));
+            .formatted(files.path(component), files.name()));
   }
 
   static ColonnadeException damaged(Components files, Component component, long at, String what) {
     return new ColonnadeException(
-        "%s is damaged at byte %d: %s".formatted(component.beside(files.name()), at, what));
+        "%s is damaged at byte %d: %s".formatted(files.path(component), at, what));
   }
 
   ColonnadeException damaged(long at, String what) {
@@ -106,6 +106,6 @@ final class ComponentFile implements AutoCloseable {
 
   private ColonnadeException failed(IOException cause) {
     return new ColonnadeException(
-        "Cannot read %s: %s".formatted(component.beside(files.name()), cause), cause);
+        "Cannot read %s: %s".formatted(files.path(component), cause), cause);
   }
 }

@@ -12,6 +12,16 @@ public interface Components extends Serializable {
   /** The full path of Data.db. */
   String name();
 
+  /** Where a component is. Backup tools may keep it elsewhere than beside Data.db. */
+  default String path(Component component) {
+    return component.beside(name());
+  }
+
+  /** What to add to every timestamp in the rows. It is part of the {@link #identity}. */
+  default long timestampShift() {
+    return 0;
+  }
+
   Version version();
 
   long length(Component component);

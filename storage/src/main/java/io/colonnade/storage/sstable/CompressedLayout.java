@@ -30,7 +30,7 @@ final class CompressedLayout extends ChunkLayout {
       compressor =
           Compressor.named(
               new String(in.readBytes(in.readShort()), UTF_8),
-              Component.COMPRESSION_INFO.beside(files.name()));
+              files.path(Component.COMPRESSION_INFO));
       for (long strings = 2L * in.readInt(); strings > 0; strings--) {
         in.skip(in.readShort());
       }

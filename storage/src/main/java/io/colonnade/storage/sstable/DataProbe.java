@@ -109,7 +109,7 @@ final class DataProbe extends Input {
   ColonnadeException damaged(String what) {
     return new ColonnadeException(
         "%s does not match %s at position %d, so one of them is damaged: %s"
-            .formatted(index.beside(sstable.name()), sstable.name(), position(), what));
+            .formatted(sstable.files().path(index), sstable.name(), position(), what));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.schema.Slice;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusteringBounds covers every row and range deletion, but not static rows or partition
  *     deletions; null unless it can be trusted
+ * @param onlyLiveCells known to hold no deletion and nothing that expires
  */
 public record Statistics(
     long partitions,
@@ -16,4 +18,17 @@ public record Statistics(
     long minTimestamp,
     long maxTimestamp,
     @Nullable Slice clusteringBounds,
-    boolean mayHavePartitionDeletions) {}
+    boolean mayHavePartitionDeletions,
+    boolean onlyLiveCells)
+    implements Serializable {
+  Statistics shifted(long shift) {
+    return new Statistics(
+        partitions,
+        rows,
+        minTimestamp + shift,
+        maxTimestamp + shift,
+        clusteringBounds,
+        mayHavePartitionDeletions,
+        onlyLiveCells);
+  }
+}

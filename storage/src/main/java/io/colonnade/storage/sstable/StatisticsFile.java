@@ -44,7 +44,7 @@ final class StatisticsFile {
   StatisticsFile(Components files) {
     version = files.version();
     infersFreezing = !version.marksFrozenUserTypes() && !files.has(Component.SCYLLA);
-    path = Component.STATISTICS.beside(files.name());
+    path = files.path(Component.STATISTICS);
     try (FileInput in = new FileInput(files, Component.STATISTICS)) {
       if (in.length() > MAX_BYTES) {
         throw in.damaged("it is larger than " + MAX_BYTES + " bytes");
@@ -53,11 +53,11 @@ final class StatisticsFile {
       int[] offsets = readOffsets(in);
       in.seek(offsets[VALIDATION]);
       partitioner = Partitioner.named(new String(in.readBytes(in.readShort()), UTF_8), path);
-      header = readHeader(in.seek(offsets[HEADER]));
+      header = readHeader(in.seek(offsets[HEADER]), files.timestampShift());
       if (in.remaining() != checksumBytes()) {
         throw in.damaged("bytes follow the header");
       }
-      statistics = readStatistics(in.seek(offsets[STATS]));
+      statistics = readStatistics(in.seek(offsets[STATS])).shifted(files.timestampShift());
     }
   }
 
@@ -115,8 +115,8 @@ final class StatisticsFile {
     return bytes;
   }
 
-  private SerializationHeader readHeader(Input in) {
-    long minTimestamp = in.readVarInt() + SerializationHeader.TIMESTAMP_EPOCH;
+  private SerializationHeader readHeader(Input in, long shift) {
+    long minTimestamp = in.readVarInt() + SerializationHeader.TIMESTAMP_EPOCH + shift;
     int minDeletion = (int) in.readVarInt() + SerializationHeader.DELETION_TIME_EPOCH;
     int minTtl = (int) in.readVarInt();
     CqlType keyType = readColumn(in, "key", Column.Kind.PARTITION_KEY).type();
@@ -169,7 +169,8 @@ final class StatisticsFile {
     in.skip(COMMIT_LOG_POSITION_BYTES);
     long minTimestamp = in.readLong();
     long maxTimestamp = in.readLong();
-    boolean hasDeletions = in.readInt() != Integer.MAX_VALUE;
+    boolean onlyLive = in.readInt() == (version.hasUnsignedDeletionTime() ? -1 : Integer.MAX_VALUE);
+    boolean hasDeletions = !onlyLive;
     in.skip(3L * Integer.BYTES); // the last deletion time, the least and greatest TTL
     compressed = Double.longBitsToDouble(in.readLong()) > 0;
     in.skip(Integer.BYTES); // the capacity of the tombstone histogram, whose entries follow
@@ -193,7 +194,8 @@ final class StatisticsFile {
         minTimestamp,
         maxTimestamp,
         trusted && restricts(bounds) ? bounds : null,
-        hasDeletions || !trusted);
+        hasDeletions || !trusted,
+        onlyLive && trusted);
   }
 
   private static long readHistogramTotal(Input in) {

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes the versions that were superseded longer ago than a retention, the files that only they
@@ -27,9 +30,10 @@ final class CleanUp {
   private final Folder data;
   private final long expiredBefore;
   private final long abandonedBefore;
-  private final Set<String> keptFiles = new HashSet<>();
-  private final Set<String> keptFolders = new HashSet<>();
-  private final Set<StoredFile> expiredFiles = new HashSet<>();
+  private final Set<String> keptLists = new HashSet<>();
+
+  /** The packs and folders that are old enough to be taken for orphans, but are in use. */
+  private final Set<String> keptContainers = new HashSet<>();
 
   private CleanUp(ManifestLog log, Duration retention) {
     this.log = log;
@@ -48,8 +52,7 @@ final class CleanUp {
   }
 
   static void runIfDue(ManifestLog log) {
-    List<Long> versions = log.versions();
-    Manifest second = versions.size() < 2 ? null : log.read(versions.get(1));
+    Manifest second = log.read(log.manifests().lowest() + 1);
     long dueBefore = log.table().clock().millis() - DEFAULT_RETENTION.plus(SLACK).toMillis();
     if (second != null && second.time() < dueBefore) {
       run(log, DEFAULT_RETENTION);
@@ -57,39 +60,55 @@ final class CleanUp {
   }
 
   private void removeExpired() throws IOException {
+    ManifestFolder manifests = log.manifests();
     Manifest latest = log.requireLatest();
-    long oldest = log.versions().get(0);
-    long firstKept = latest.version();
+    long oldest = manifests.lowest();
+    Manifest firstKept = keep(latest.version());
     // A version is kept if the next one is younger than the retention.
-    for (Manifest kept = keep(latest); kept.time() > expiredBefore && firstKept > oldest; ) {
-      kept = keep(read(--firstKept));
+    while (firstKept.time() > expiredBefore && firstKept.version() > oldest) {
+      firstKept = keep(firstKept.version() - 1);
     }
-    log.deleteDraftsUpTo(latest.version());
-    for (long version = oldest; version < firstKept; version++) {
-      Manifest expired = read(version);
+    // Drafts go first, or a stalled writer could give its own a number that has become free again.
+    manifests.deleteDraftsUpTo(latest.version());
+    Set<StoredFile> expiredFiles = new HashSet<>();
+    for (long version = oldest; version < firstKept.version(); version++) {
+      Manifest expired = require(log.read(version), version);
       if (expired.time() > latest.time()) {
         throw new IOException("the table was replaced meanwhile");
       }
       expiredFiles.addAll(expired.files());
       log.delete(version);
     }
-    log.sync();
+    manifests.sync();
+    // A file never returns to a table, and all files of a folder enter it together.
+    firstKept.files().forEach(expiredFiles::remove);
+    Set<String> inUse =
+        firstKept.files().stream().map(StoredFile::container).collect(Collectors.toSet());
     for (StoredFile file : expiredFiles) {
-      if (!keptFolders.contains(file.folder())) {
-        data.volume().delete(data.file(file.folder()));
-      } else if (!keptFiles.contains(file.name())) {
+      if (inUse.contains(file.container())) {
         file.delete(data);
+      } else {
+        data.volume().delete(data.file(file.container()));
       }
     }
+    manifests.keepLists(keptLists, latest.version());
     removeOrphans(latest);
+    for (String hour : Workspace.hoursBefore(data.list(), abandonedBefore)) {
+      data.attempt("tidy", () -> data.volume().deleteIfEmpty(data.file(hour)));
+    }
   }
 
-  /** First commits that old writes may no longer commit: a slow one fails rather than lose rows. */
+  /** Commits a fence before deleting orphans, so that a stalled writer cannot publish them. */
   private void removeOrphans(Manifest latest) throws IOException {
+    // Format version 1 put the attempts' folders at the top.
+    List<String> containers = new ArrayList<>(data.list());
+    for (String hour : Workspace.hoursBefore(containers, abandonedBefore)) {
+      data.child(hour).list().forEach(name -> containers.add(hour + "/" + name));
+    }
     List<String> orphans =
-        data.list().stream()
+        containers.stream()
             .filter(name -> Workspace.startedBefore(name, abandonedBefore))
-            .filter(name -> !keptFolders.contains(name))
+            .filter(name -> !keptContainers.contains(name))
             .toList();
     if (orphans.isEmpty()) {
       return;
@@ -98,25 +117,30 @@ final class CleanUp {
     for (long version = latest.version() + 1;
         version < requireNonNull(fence).version();
         version++) {
-      keep(read(version));
+      keep(version);
     }
     for (String orphan : orphans) {
-      if (!keptFolders.contains(orphan)) {
+      if (!keptContainers.contains(orphan)) {
         data.volume().delete(data.file(orphan));
       }
     }
   }
 
-  private Manifest keep(Manifest manifest) {
+  private Manifest keep(long version) throws IOException {
+    ManifestJson.Stored stored = require(log.readStored(version), version);
+    stored.lists().forEach(list -> keptLists.add(list.name()));
+    Manifest manifest = require(log.resolve(stored), version);
     for (StoredFile file : manifest.files()) {
-      keptFiles.add(file.name());
-      keptFolders.add(file.folder());
+      String container = file.container();
+      if (!keptContainers.contains(container)
+          && Workspace.startedBefore(container, abandonedBefore)) {
+        keptContainers.add(container);
+      }
     }
     return manifest;
   }
 
-  private Manifest read(long version) throws IOException {
-    Manifest manifest = log.read(version);
+  private static <T> T require(@Nullable T manifest, long version) throws IOException {
     if (manifest == null) {
       throw new IOException("version " + version + " is gone; another clean-up may be running");
     }

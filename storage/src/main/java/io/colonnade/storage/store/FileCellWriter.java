@@ -32,6 +32,9 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   private boolean inOrder = true;
   private long rows;
 
+  /** The open partition has static values and so far no row, and would be read as one row. */
+  private boolean onlyStatics;
+
   FileCellWriter(FileWriters write, AttemptFolder folder, Counters counters) {
     this.folder = folder;
     this.counters = counters;
@@ -59,6 +62,20 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   public void rangeDeletion(Values prefix, boolean after, long timestamp, long deletedAt) {
     super.rangeDeletion(prefix, after, timestamp, deletedAt);
     spillIfFull();
+  }
+
+  @Override
+  public void startStaticRow() {
+    onlyStatics = true;
+    super.startStaticRow();
+  }
+
+  @Override
+  public void endPartition() {
+    if (onlyStatics) {
+      countRow();
+    }
+    super.endPartition();
   }
 
   @Override
@@ -139,6 +156,7 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   }
 
   private void countRow() {
+    onlyStatics = false;
     rows++;
     counters.add(Counters.Kind.ROWS_WRITTEN, 1);
   }

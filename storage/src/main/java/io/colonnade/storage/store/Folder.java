@@ -3,6 +3,7 @@ package io.colonnade.storage.store;
 import static java.util.Objects.requireNonNull;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.hadoop.SharedConfiguration;
 import java.io.IOException;
 import java.io.Serializable;
@@ -35,7 +36,7 @@ record Folder(Path path, Volume volume, SharedConfiguration settings, Clock cloc
   static Folder of(String location, Configuration configuration) {
     try {
       Path path = new Path(location);
-      Path qualified = path.getFileSystem(configuration).makeQualified(path);
+      Path qualified = FileSystemCache.get(path, configuration).makeQualified(path);
       SharedConfiguration settings = new SharedConfiguration(configuration);
       return new Folder(qualified, Volume.of(qualified, settings), settings, Clock.systemUTC());
     } catch (IOException | IllegalArgumentException e) {
@@ -101,9 +102,13 @@ record Folder(Path path, Volume volume, SharedConfiguration settings, Clock cloc
     }
   }
 
-  /** Without any credentials that the address may hold. */
   @Override
   public String toString() {
+    return show(path);
+  }
+
+  /** Without any credentials that the address may hold. */
+  static String show(Path path) {
     URI uri = path.toUri();
     String authority = uri.getAuthority() == null ? "" : uri.getAuthority();
     return uri.getScheme().equals("file")

@@ -1,6 +1,7 @@
 package io.colonnade.storage.store;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.hadoop.SharedConfiguration;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -129,6 +130,6 @@ record HadoopVolume(SharedConfiguration settings) implements Volume {
   }
 
   private FileSystem fileSystem(Path path) throws IOException {
-    return path.getFileSystem(settings.get());
+    return FileSystemCache.get(path, settings.get());
   }
 }

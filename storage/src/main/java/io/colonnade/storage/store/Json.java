@@ -25,13 +25,12 @@ import java.util.zip.CRC32;
  * that follows it. A field that is missing or of another kind is an error, never a default.
  */
 final class Json {
-  private static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
   static final int MAX_BYTES = 64 << 20;
 
   private static final ObjectMapper MAPPER = new ObjectMapper();
-  private static final String START =
-      "{\"formatVersion\":" + FORMAT_VERSION + ",\"crc32\":\"%08x\",";
-  private static final int START_BYTES = START.formatted(0).length();
+  private static final String START = "{\"formatVersion\":%s,\"crc32\":\"%08x\",";
+  private static final int START_BYTES = START.formatted(1, 0).length();
   private static final Pattern VERSION = Pattern.compile("\\{\"formatVersion\":(\\d{1,9}),");
 
   private Json() {}
@@ -40,21 +39,21 @@ final class Json {
     return MAPPER.createObjectNode();
   }
 
-  static byte[] serialize(ObjectNode object) throws IOException {
+  static byte[] serialize(ObjectNode object, int format) throws IOException {
     byte[] body = MAPPER.writeValueAsBytes(object);
     if (body.length > MAX_BYTES - START_BYTES) {
       throw new IOException(
           "its manifest would be larger than the limit of " + MAX_BYTES + " bytes");
     }
-    return seal(Arrays.copyOfRange(body, 1, body.length));
+    return seal(Arrays.copyOfRange(body, 1, body.length), format);
   }
 
   /** A file from what follows its checksum. */
-  static byte[] seal(byte[] rest) {
+  static byte[] seal(byte[] rest, int format) {
     CRC32 checksum = new CRC32();
     checksum.update(rest);
     return ByteBuffer.allocate(START_BYTES + rest.length)
-        .put(START.formatted(checksum.getValue()).getBytes(UTF_8))
+        .put(START.formatted(format, checksum.getValue()).getBytes(UTF_8))
         .put(rest)
         .array();
   }
@@ -68,12 +67,13 @@ final class Json {
   static <T> T parse(byte[] content, String source, Function<JsonNode, T> decoder) {
     Matcher version =
         VERSION.matcher(new String(content, 0, Math.min(START_BYTES, content.length), UTF_8));
-    if (version.lookingAt() && Integer.parseInt(version.group(1)) > FORMAT_VERSION) {
+    int format = version.lookingAt() ? Math.max(1, Integer.parseInt(version.group(1))) : 1;
+    if (format > FORMAT_VERSION) {
       throw new ColonnadeException(
           "%s has format version %s, and this release reads up to %d; use a later Colonnade"
               .formatted(source, version.group(1), FORMAT_VERSION));
     }
-    if (!Arrays.equals(content, seal(unseal(content)))) {
+    if (!Arrays.equals(content, seal(unseal(content), format))) {
       throw new ColonnadeException(source + " is damaged: its checksum does not match");
     }
     try {

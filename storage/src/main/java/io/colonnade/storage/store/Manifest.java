@@ -1,5 +1,6 @@
 package io.colonnade.storage.store;
 
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.WriteRequest;
 import java.time.Instant;
@@ -86,9 +87,16 @@ record Manifest(
     return withMarks(new Marks(marks.lastTimestamp, marks.lastChange, marks.lastReset, bound));
   }
 
+  /** Spark replays only a query's last batch. An earlier number would bring other rows. */
   boolean hasEpoch(WriteRequest.Epoch epoch) {
     Long last = epochs.get(epoch.queryId());
-    return last != null && epoch.number() <= last;
+    if (last != null && epoch.number() < last) {
+      throw new ColonnadeException(
+          ("Cannot write batch %d of a stream to %s, which already has its batch %d: the checkpoint"
+                  + " was set back or partly deleted. Start the stream with a new checkpoint folder")
+              .formatted(epoch.number(), schema.qualifiedName(), last));
+    }
+    return last != null && epoch.number() == last;
   }
 
   Manifest withEpoch(WriteRequest.Epoch epoch) {
@@ -102,7 +110,7 @@ record Manifest(
     return new Commit(version, Instant.ofEpochMilli(time), operation, files.size(), bytes);
   }
 
-  private Manifest withFiles(List<StoredFile> newFiles) {
+  Manifest withFiles(List<StoredFile> newFiles) {
     return new Manifest(version, time, operation, tableId, schema, marks, epochs, newFiles);
   }
 

@@ -3,17 +3,22 @@ package io.colonnade.storage.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.colonnade.storage.sstable.Component;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.List;
 
 /** A manifest's file, as docs/store.md describes it. */
 final class ManifestJson {
+  /**
+   * A manifest as it is stored.
+   *
+   * @param own with only the files that no list holds
+   */
+  record Stored(int format, Manifest own, List<FileLists.Reference> lists) {}
+
   private ManifestJson() {}
 
-  static byte[] serialize(Manifest manifest) throws IOException {
+  static byte[] serialize(Stored stored) throws IOException {
+    Manifest manifest = stored.own();
     ObjectNode json =
         Json.object()
             .put("version", manifest.version())
@@ -26,24 +31,46 @@ final class ManifestJson {
             .put("abandonedBefore", manifest.marks().abandonedBefore());
     manifest.epochs().forEach(json.putObject("epochs")::put);
     json.set("schema", SchemaJson.encode(manifest.schema()));
-    ArrayNode files = json.putArray("files");
-    for (StoredFile file : manifest.files()) {
-      ObjectNode entry =
-          files
-              .addObject()
-              .put("folder", file.folder())
-              .put("prefix", file.prefix())
-              .put("dataLength", file.dataLength())
-              .put("partitions", file.partitions());
-      ObjectNode lengths = entry.putObject("lengths");
-      new TreeMap<>(file.lengths())
-          .forEach((component, length) -> lengths.put(component.suffix(), length));
+    ArrayNode lists = json.putArray("lists");
+    for (FileLists.Reference list : stored.lists()) {
+      list.removed().forEach(lists.addObject().put("name", list.name()).putArray("removed")::add);
     }
-    return Json.serialize(json);
+    return serializeFiles(json, manifest.files());
   }
 
-  static Manifest parse(byte[] content, String source) {
-    return Json.parse(content, source, ManifestJson::decode);
+  /** Ends an object with a list of files. */
+  static byte[] serializeFiles(ObjectNode json, List<StoredFile> files) throws IOException {
+    ArrayNode array = json.putArray("files");
+    files.forEach(file -> StoredFileJson.encode(file, array.addObject()));
+    return Json.serialize(json, Json.FORMAT_VERSION);
+  }
+
+  static Stored parse(byte[] content, String source) {
+    return Json.parse(
+        content,
+        source,
+        json ->
+            new Stored(
+                format(json),
+                decode(json),
+                format(json) == 1
+                    ? List.of()
+                    : Json.list(json, "lists", ManifestJson::decodeReference)));
+  }
+
+  static List<StoredFile> decodeFiles(JsonNode json) {
+    int format = format(json);
+    return Json.list(json, "files", file -> StoredFileJson.decode(file, format));
+  }
+
+  private static int format(JsonNode json) {
+    return (int) Json.number(json, "formatVersion");
+  }
+
+  private static FileLists.Reference decodeReference(JsonNode json) {
+    return new FileLists.Reference(
+        Json.text(json, "name"),
+        Json.list(json, "removed", index -> Integer.parseInt(index.toString())));
   }
 
   private static Manifest decode(JsonNode json) {
@@ -59,26 +86,6 @@ final class ManifestJson {
             Json.number(json, "lastReset"),
             Json.number(json, "abandonedBefore")),
         Json.map(json, "epochs", Json::number),
-        Json.list(json, "files", ManifestJson::decodeFile));
-  }
-
-  private static StoredFile decodeFile(JsonNode json) {
-    Map<Component, Long> lengths = new HashMap<>();
-    Json.map(json, "lengths", Json::number)
-        .forEach(
-            (suffix, length) -> {
-              Component component = Component.withSuffix(suffix);
-              if (component == null || length < 0) {
-                throw new IllegalArgumentException(
-                    "no SSTable has a " + suffix + " of " + length + " bytes");
-              }
-              lengths.put(component, length);
-            });
-    return new StoredFile(
-        Json.text(json, "folder"),
-        Json.text(json, "prefix"),
-        lengths,
-        Json.number(json, "dataLength"),
-        Json.number(json, "partitions"));
+        decodeFiles(json));
   }
 }

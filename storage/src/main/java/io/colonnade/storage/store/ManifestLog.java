@@ -4,14 +4,10 @@ import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +19,6 @@ final class ManifestLog {
   static final String FOLDER = "_manifest";
   static final String DATA_FOLDER = "_data";
 
-  private static final Pattern MANIFEST = Pattern.compile("(\\d{18})\\.json");
-  private static final Pattern DRAFT = Pattern.compile("(\\d{18})\\.json\\..*\\.tmp");
   private static final long MAX_PAUSE_NANOS = 50_000_000;
 
   /** Beyond so many unseen versions, listing the folder is quicker than trying each. */
@@ -37,13 +31,15 @@ final class ManifestLog {
   }
 
   private final Folder table;
-  private final Folder folder;
+  private final ManifestFolder folder;
+  private final FileLists lists;
   private final Volume volume;
   private final AtomicLong lastSeen = new AtomicLong();
 
   ManifestLog(Folder table) {
     this.table = table;
-    this.folder = table.child(FOLDER);
+    this.folder = new ManifestFolder(table);
+    this.lists = new FileLists(folder);
     this.volume = table.volume();
   }
 
@@ -55,24 +51,42 @@ final class ManifestLog {
     return table.child(DATA_FOLDER);
   }
 
-  /** The versions that are kept, lowest first. */
-  List<Long> versions() {
-    return folder.list().stream()
-        .map(MANIFEST::matcher)
-        .filter(Matcher::matches)
-        .map(name -> Long.parseLong(name.group(1)))
-        .sorted()
-        .toList();
+  ManifestFolder manifests() {
+    return folder;
   }
 
   @Nullable Manifest read(long version) {
-    String source = folder + "/" + nameOf(version);
-    byte[] content = table.read(folder.file(nameOf(version)));
-    Manifest manifest = content == null ? null : ManifestJson.parse(content, source);
-    if (manifest != null && manifest.version() != version) {
-      throw new ColonnadeException(source + " is damaged: it holds version " + manifest.version());
+    return resolve(readStored(version));
+  }
+
+  ManifestJson.@Nullable Stored readStored(long version) {
+    for (Path path : folder.places(version)) {
+      byte[] content = table.read(path);
+      if (content != null) {
+        ManifestJson.Stored stored = ManifestJson.parse(content, Folder.show(path));
+        if (stored.own().version() != version) {
+          throw new ColonnadeException(
+              Folder.show(path) + " is damaged: it holds version " + stored.own().version());
+        }
+        return stored;
+      }
     }
-    return manifest;
+    return null;
+  }
+
+  /** With the files of its lists; null if a clean-up has removed the version meanwhile. */
+  @Nullable Manifest resolve(ManifestJson.@Nullable Stored stored) {
+    if (stored == null) {
+      return null;
+    }
+    try {
+      return lists.resolve(stored);
+    } catch (ColonnadeException e) {
+      if (exists(stored.own().version())) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   /** The current state, or null if the folder holds no table. */
@@ -84,13 +98,14 @@ final class ManifestLog {
     // The next was absent and this one is still there, so the next was not cleaned up.
     Manifest manifest = version > 0 ? read(version) : null;
     for (long missing = -1; manifest == null; missing = version) {
-      List<Long> versions = versions();
-      if (versions.isEmpty()) {
+      version = folder.highest();
+      if (version == 0) {
         return null;
       }
-      version = versions.get(versions.size() - 1);
       if (version == missing) {
-        throw new ColonnadeException(folder + " lists " + nameOf(version) + ", which is not there");
+        throw new ColonnadeException(
+            "%s lists %s, which is not there"
+                .formatted(folder.top(), ManifestFolder.nameOf(version)));
       }
       manifest = read(version);
     }
@@ -132,37 +147,29 @@ final class ManifestLog {
     }
   }
 
-  /**
-   * Deletes the drafts of versions that exist. This must precede the deletion of any manifest, or a
-   * stalled writer could give its draft a number that has become free again.
-   */
-  void deleteDraftsUpTo(long version) throws IOException {
-    for (String name : folder.list()) {
-      Matcher draft = DRAFT.matcher(name);
-      if (draft.matches() && Long.parseLong(draft.group(1)) <= version) {
-        volume.delete(folder.file(name));
-      }
-    }
-  }
-
   /** Deletes the lowest version. */
   void delete(long version) throws IOException {
-    volume.delete(folder.file(nameOf(version)));
-  }
-
-  /** Puts commits and deletions on disk. */
-  void sync() throws IOException {
-    volume.syncFolder(folder.path());
+    for (Path path : folder.places(version)) {
+      volume.delete(path);
+    }
   }
 
   /** Whether the manifest became the next version; false if another did. */
   private boolean publish(Manifest previous, Manifest next) throws IOException {
-    byte[] content = ManifestJson.serialize(next);
-    Path target = folder.file(nameOf(next.version()));
-    Path draft = target.suffix("." + UUID.randomUUID() + ".tmp");
-    if (previous.version() == 0) {
-      volume.makeFolders(folder.path());
+    ManifestJson.Stored last =
+        previous.version() == 0
+            ? new ManifestJson.Stored(Json.FORMAT_VERSION, previous, List.of())
+            : readStored(previous.version());
+    if (last == null || !last.own().tableId().equals(previous.tableId())) {
+      return false;
     }
+    Path target = folder.target(next.version(), last.format());
+    Path draft = folder.newDraft(next.version());
+    if (previous.version() == 0 || !volume.exists(target.getParent())) {
+      volume.makeFolders(target.getParent());
+    }
+    // The lists of a commit that loses are left to the clean-up.
+    byte[] content = ManifestJson.serialize(lists.arrange(next, last.lists()));
     try {
       volume.write(draft, content);
       // Checked once the draft exists: whoever frees the number later also takes the draft away.
@@ -173,7 +180,7 @@ final class ManifestLog {
       table.attempt("tidy", () -> volume.delete(draft));
     }
     try {
-      sync();
+      volume.syncFolder(target.getParent());
     } catch (IOException e) {
       throw new UncertainCommitException(table, next.version(), e);
     }
@@ -183,10 +190,10 @@ final class ManifestLog {
 
   private boolean isCurrent(Manifest previous) {
     if (previous.version() == 0) {
-      return versions().isEmpty();
+      return folder.highest() == 0;
     }
-    Manifest stored = read(previous.version());
-    return stored != null && stored.tableId().equals(previous.tableId());
+    ManifestJson.Stored stored = readStored(previous.version());
+    return stored != null && stored.own().tableId().equals(previous.tableId());
   }
 
   /** A rename can fail after it took effect, so a failure is judged by what the target holds. */
@@ -203,7 +210,7 @@ final class ManifestLog {
         e.addSuppressed(failure);
         throw new UncertainCommitException(table, next.version(), e);
       }
-      if (found == null && versions().stream().noneMatch(version -> version > next.version())) {
+      if (found == null && folder.highest() <= next.version()) {
         throw failure;
       }
       return Arrays.equals(found, content);
@@ -211,14 +218,11 @@ final class ManifestLog {
   }
 
   private boolean exists(long version) {
-    return table.get("read", () -> volume.exists(folder.file(nameOf(version))));
+    return folder.places(version).stream()
+        .anyMatch(path -> table.get("read", () -> volume.exists(path)));
   }
 
   private ColonnadeException dropped() {
     return new ColonnadeException("The table in " + table + " was dropped or replaced");
-  }
-
-  private static String nameOf(long version) {
-    return String.format(Locale.ROOT, "%018d.json", version);
   }
 }

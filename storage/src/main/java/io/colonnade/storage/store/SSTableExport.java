@@ -2,17 +2,26 @@ package io.colonnade.storage.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.scan.Parallel;
 import io.colonnade.storage.schema.CqlDdl;
+import io.colonnade.storage.schema.DeclaredOrder;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.sstable.Component;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
+import io.colonnade.storage.sstable.writer.StatisticsFile;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /**
  * Writes a table as one {@code keyspace/table} folder for sstableloader and {@code nodetool
@@ -29,7 +38,8 @@ public final class SSTableExport implements TableWrite {
     target = keyspace.child(PathNames.encode(schema.name()));
     staging = keyspace.child(".export-" + UUID.randomUUID());
     writers =
-        FileWriters.of(Workspace.start(staging, format, out.clock().millis()), schema, request);
+        FileWriters.of(
+            Workspace.start(staging, format, false, out.clock().millis()), schema, request);
     requireFreeTarget();
   }
 
@@ -67,22 +77,63 @@ public final class SSTableExport implements TableWrite {
     Volume volume = staging.volume();
     files.requirePresent();
     files.stamp(staging.nowMicros());
+    Parallel.map(
+        files.files().stream().filter(file -> file.timestampShift() != 0).toList(),
+        file -> staging.get("write to", () -> applyShift(file)));
+    ObjectNode manifest = Json.object();
+    ArrayNode dataFiles = manifest.putArray("files");
     Folder complete = staging.child("complete");
     volume.makeFolders(complete.path());
     int generation = 0;
     for (StoredFile file : files.files()) {
       String prefix = writers.workspace().format().prefix(++generation);
+      dataFiles.add(prefix + Component.DATA.suffix());
       for (Component component : file.lengths().keySet()) {
         volume.move(file.component(staging, component), complete.file(prefix + component.suffix()));
       }
     }
     // As in a snapshot: loaders ignore it, and readers find the names of the keys there.
-    volume.write(complete.file("schema.cql"), CqlDdl.script(writers.schema()).getBytes(UTF_8));
+    volume.write(complete.file("schema.cql"), script(writers.schema()).getBytes(UTF_8));
+    // An object store moves the files one by one. This list lets a reader notice missing ones.
+    volume.write(complete.file("manifest.json"), manifest.toString().getBytes(UTF_8));
     volume.syncFolder(complete.path());
     requireFreeTarget();
     volume.deleteIfEmpty(target.path());
     volume.move(complete.path(), target.path());
     volume.syncFolder(target.parent().path());
+  }
+
+  /** A server knows of no shift, so it goes into the base that Statistics.db gives the rows. */
+  private Path applyShift(StoredFile file) throws IOException {
+    Path path = file.component(staging, Component.STATISTICS);
+    byte[] content = staging.volume().read(path);
+    if (content == null) {
+      throw new FileNotFoundException(path + " is not there");
+    }
+    staging
+        .volume()
+        .write(
+            path,
+            StatisticsFile.shiftTimestamps(
+                writers.workspace().format(), content, file.timestampShift()));
+    return path;
+  }
+
+  /** A server lists columns by name, so the comment keeps the order in which they were declared. */
+  private static String script(TableSchema schema) {
+    Map<String, String> options = new HashMap<>(schema.options());
+    String comment = DeclaredOrder.commentOnServer(schema, DeclaredOrder.columns(schema));
+    if (!comment.equals(options.getOrDefault(DeclaredOrder.COMMENT, "''"))) {
+      options.put(DeclaredOrder.COMMENT, comment);
+    }
+    return CqlDdl.script(
+        new TableSchema(
+            schema.keyspace(),
+            schema.name(),
+            schema.columns(),
+            schema.layout(),
+            schema.dropped(),
+            options));
   }
 
   /** Files of an earlier export would be loaded along with the new ones. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder of keyspaces, each a folder of tables. It is created by the first write. */
 public final class Store implements Backend {
   private static final String KEYSPACE_FILE = "keyspace.json";
+  private static final int KEYSPACE_FORMAT = 1;
   private static final String DROPPED = ".dropped-";
 
   private final Folder root;
@@ -93,7 +94,7 @@ public final class Store implements Backend {
         () -> {
           volume.makeFolders(folder.path());
           try {
-            volume.write(draft, Json.serialize(json));
+            volume.write(draft, Json.serialize(json, KEYSPACE_FORMAT));
             volume.publish(draft, folder.file(KEYSPACE_FILE));
           } catch (IOException e) {
             // Jobs that start together may all create the keyspace; the same one will do.
@@ -198,8 +199,7 @@ public final class Store implements Backend {
   }
 
   private static boolean holdsTable(Folder folder) {
-    return folder.list().contains(ManifestLog.FOLDER)
-        && !new ManifestLog(folder).versions().isEmpty();
+    return folder.list().contains(ManifestLog.FOLDER) && new ManifestFolder(folder).highest() > 0;
   }
 
   private static boolean holdsSSTables(List<String> names) {

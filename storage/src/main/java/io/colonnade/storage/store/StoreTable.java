@@ -132,7 +132,7 @@ public final class StoreTable implements Table {
 
   /** The table as it was at an instant, for reading. */
   public StoreTable atTime(Instant time) {
-    List<Long> versions = log.versions();
+    List<Long> versions = log.manifests().versions();
     Manifest found = null;
     for (int low = 0, high = versions.size(); low < high; ) {
       int middle = (low + high) >>> 1;
@@ -152,7 +152,7 @@ public final class StoreTable implements Table {
 
   /** The commits that can still be read, oldest first. */
   public List<Commit> history() {
-    return log.versions().stream()
+    return log.manifests().versions().stream()
         .map(log::read)
         .filter(Objects::nonNull)
         .map(Manifest::describe)
@@ -186,7 +186,10 @@ public final class StoreTable implements Table {
   /** Plans a merge of all files, for so many tasks at once. */
   public Compaction compaction(int parallelism) {
     Manifest base = writable().manifest;
-    boolean gains = base.files().size() > 1 || !base.schema().dropped().isEmpty();
+    boolean gains =
+        base.files().size() > 1
+            || !base.schema().dropped().isEmpty()
+            || base.files().stream().anyMatch(file -> file.description() == null);
     List<StoredFile> inputs = gains ? base.files() : List.of();
     return Compaction.of(log, base, inputs, Splitting.bySize(parallelism));
   }
@@ -223,7 +226,7 @@ public final class StoreTable implements Table {
   }
 
   private ColonnadeException notKept(String what) {
-    List<Long> versions = log.versions();
+    List<Long> versions = log.manifests().versions();
     String kept =
         versions.isEmpty() ? "none" : versions.get(0) + " to " + versions.get(versions.size() - 1);
     return new ColonnadeException(

@@ -58,6 +58,7 @@ final class StoreWrite implements TableWrite {
       table.attempt(
           "tidy",
           () -> {
+            table.volume().deleteIfEmpty(log.data().file(transaction.workspace().hour()));
             table.volume().deleteIfEmpty(log.data().path());
             table.volume().deleteIfEmpty(table.path());
           });

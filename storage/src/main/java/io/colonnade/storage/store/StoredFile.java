@@ -1,31 +1,43 @@
 package io.colonnade.storage.store;
 
 import io.colonnade.storage.hadoop.HadoopComponents;
+import io.colonnade.storage.scan.DataFile;
 import io.colonnade.storage.scan.FileScan;
+import io.colonnade.storage.scan.FileSet;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.sstable.Component;
 import io.colonnade.storage.sstable.Components;
-import io.colonnade.storage.sstable.SSTable;
+import io.colonnade.storage.sstable.Outline;
+import io.colonnade.storage.sstable.SerializationHeader;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One SSTable of a table.
+ * One SSTable of a table. Two are equal if their names are.
  *
- * @param folder the folder of the task attempt that wrote it, within the table's data folder
- * @param prefix what the names of its components start with
+ * @param folder where it is, within the table's data folder
+ * @param prefix what the names of its components start with, or the name of the pack that holds all
  * @param lengths the size of each component
  * @param dataLength the size of its data before compression
+ * @param timestampShift what a reader adds to the timestamps in the file
+ * @param description null for a file of format version 1
  */
 record StoredFile(
-    String folder, String prefix, Map<Component, Long> lengths, long dataLength, long partitions)
+    String folder,
+    String prefix,
+    Map<Component, Long> lengths,
+    long dataLength,
+    long partitions,
+    long timestampShift,
+    @Nullable Description description)
     implements Serializable {
   /** A file ends at this many partitions, which bounds the memory that writing it takes. */
   static final int MAX_PARTITIONS = 1 << 20;
@@ -33,11 +45,22 @@ record StoredFile(
   /** A file ends with the partition that takes it to this size before compression. */
   static final long MAX_DATA_LENGTH = 1L << 30;
 
-  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,99}");
+  static final String PACK = ".pack";
+
+  private static final String NAME = "\\w[\\w.-]{0,99}";
+  private static final Pattern PATH = Pattern.compile(NAME + "(/" + NAME + "){1,2}");
+
+  /**
+   * What lets a scan be planned without the file.
+   *
+   * @param outline with the timestamps as a reader sees them
+   * @param profile as {@link ProfileText} encodes it
+   */
+  record Description(Outline outline, String profile) implements Serializable {}
 
   StoredFile {
     lengths = Map.copyOf(lengths);
-    if (!NAME.matcher(folder).matches() || !NAME.matcher(prefix).matches()) {
+    if (!PATH.matcher(folder + "/" + prefix).matches()) {
       throw new IllegalArgumentException(
           "'" + folder + "/" + prefix + "' is no name of an SSTable");
     }
@@ -48,40 +71,81 @@ record StoredFile(
     return folder + "/" + prefix;
   }
 
+  boolean isPacked() {
+    return prefix.endsWith(PACK);
+  }
+
+  /** Its pack, or the folder of the task attempt that wrote it. */
+  String container() {
+    return isPacked() ? name() : folder;
+  }
+
   long storedLength() {
     return lengths.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  StoredFile withLength(Component component, long length) {
-    Map<Component, Long> changed = new HashMap<>(lengths);
-    changed.put(component, length);
-    return new StoredFile(folder, prefix, changed, dataLength, partitions);
+  StoredFile withShift(long shift) {
+    Description shifted =
+        description == null
+            ? null
+            : new Description(
+                description.outline().shifted(shift - timestampShift), description.profile());
+    return new StoredFile(folder, prefix, lengths, dataLength, partitions, shift, shifted);
   }
 
+  /** The file that holds a component. */
   Path component(Folder data, Component component) {
-    return data.file(name() + component.suffix());
+    return data.file(isPacked() ? name() : name() + component.suffix());
   }
 
   void delete(Folder data) throws IOException {
-    for (Component component : lengths.keySet()) {
+    for (Component component : isPacked() ? Set.of(Component.DATA) : lengths.keySet()) {
       data.volume().delete(component(data, component));
     }
   }
 
   static FileScan scan(TableSchema schema, Folder data, List<StoredFile> files) {
-    return new FileScan(schema, files.stream().map(file -> file.components(data)).toList());
+    return new FileScan(
+        schema, new FileSet(files.stream().map(file -> file.describe(data)).toList()));
   }
 
   /** Whether the file may hold a cell of a column with a timestamp above this one. */
   boolean mayHold(Folder data, Column column, long after) {
-    SSTable file = SSTable.open(components(data));
-    return file.statistics().maxTimestamp() > after
-        && Stream.concat(file.header().statics().stream(), file.header().regulars().stream())
-            .anyMatch(stored -> stored.name().equals(column.name()));
+    DataFile file = describe(data);
+    if (file.outline().statistics().maxTimestamp() <= after) {
+      return false;
+    }
+    SerializationHeader header = file.open().header();
+    return Stream.concat(header.statics().stream(), header.regulars().stream())
+        .anyMatch(stored -> stored.name().equals(column.name()));
   }
 
-  private Components components(Folder data) {
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StoredFile that
+        && folder.equals(that.folder)
+        && prefix.equals(that.prefix);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * folder.hashCode() + prefix.hashCode();
+  }
+
+  private DataFile describe(Folder data) {
+    Path path = component(data, Component.DATA);
     // No stamp is needed, since a path is never used twice.
-    return new HadoopComponents(data.settings(), component(data, Component.DATA), lengths, 0);
+    Components components =
+        isPacked()
+            ? new PackedComponents(data, path, lengths)
+            : new HadoopComponents(data.settings(), path, lengths, 0);
+    DataFile file =
+        DataFile.of(
+            timestampShift == 0 ? components : new ShiftedComponents(components, timestampShift));
+    Description known = description;
+    return known == null
+        ? file
+        : file.withOutline(known.outline())
+            .withProfile(() -> ProfileText.decode(known.profile(), components.name()));
   }
 }

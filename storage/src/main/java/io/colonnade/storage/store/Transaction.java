@@ -18,7 +18,7 @@ final class Transaction {
     this.log = log;
     this.base = base;
     long start = Math.max(log.table().clock().millis(), base.marks().abandonedBefore());
-    workspace = Workspace.start(log.data(), SSTableFormat.NB, start);
+    workspace = Workspace.start(log.data(), SSTableFormat.NB, true, start);
   }
 
   Workspace workspace() {

@@ -206,6 +206,16 @@ class CommitTest {
   }
 
   @Test
+  void streamWhoseCheckpointWentBackIsRefusedAndNotIgnored() {
+    finish(table.write(request(table, false, new WriteRequest.Epoch("q", 5))), row(1, 1, "a"));
+    TableWrite restarted = table.write(request(table, false, new WriteRequest.Epoch("q", 0)));
+
+    assertThatThrownBy(() -> finish(restarted, row(1, 2, "new")))
+        .hasMessageContainingAll("batch 0", "batch 5", "new checkpoint");
+    assertThat(dataFiles(root)).hasSize(1);
+  }
+
+  @Test
   void overwriteRefusesToLoseACommitThatItDidNotSee() {
     TableWrite overwrite = table.write(request(table, true, null));
     append(table, row(1, 1, "concurrent"));
@@ -334,11 +344,11 @@ class CommitTest {
     long size = 200_000;
     long rewritten = 0;
     for (int commit = 0; commit < 1000; commit++) {
-      files.add(new StoredFile("a" + commit, "p", Map.of(), size, 1));
+      files.add(new StoredFile("a" + commit, "p", Map.of(), size, 1, 0, null));
       List<StoredFile> inputs = Upkeep.choose(files);
       long merged = inputs.stream().mapToLong(StoredFile::dataLength).sum();
       if (files.removeAll(inputs)) {
-        files.add(new StoredFile("m" + commit, "p", Map.of(), merged, 1));
+        files.add(new StoredFile("m" + commit, "p", Map.of(), merged, 1, 0, null));
       }
       rewritten += merged;
       assertThat(files).hasSizeLessThan(16);

@@ -5,10 +5,12 @@ import static io.colonnade.storage.store.Tables.READINGS;
 import static io.colonnade.storage.store.Tables.append;
 import static io.colonnade.storage.store.Tables.copy;
 import static io.colonnade.storage.store.Tables.dataFiles;
+import static io.colonnade.storage.store.Tables.everything;
 import static io.colonnade.storage.store.Tables.folder;
 import static io.colonnade.storage.store.Tables.row;
 import static io.colonnade.storage.store.Tables.rows;
 import static io.colonnade.storage.store.Tables.schema;
+import static io.colonnade.storage.store.Tables.startAppend;
 import static io.colonnade.storage.store.Tables.task;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,16 +21,24 @@ import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.snapshot.Snapshots;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
+import io.colonnade.storage.table.CellReader;
+import io.colonnade.storage.table.CellSink;
+import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Deletion;
+import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.RowWriter;
+import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import io.colonnade.storage.testing.CassandraNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -58,6 +68,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cassandra's own classes read an export, and count its statistics again. */
 class ExportTest {
@@ -185,6 +196,63 @@ class ExportTest {
     assertThat(node.execute("SELECT * FROM " + keyspace + ".t WHERE k = 1").all())
         .extracting(row -> row.getFormattedContents())
         .containsExactly(width == 2 ? "[k:1, c:2]" : "[k:1, c:2, v:'v']");
+  }
+
+  @Test
+  void exportThatLacksAFileIsRefused() throws IOException {
+    TableWrite write = export(READINGS, SSTableFormat.NB);
+    long before = folder(root).nowMicros();
+    write.commit(
+        List.of(task(write.start(), 0, row(1, 1, "a")), task(write.start(), 1, row(2, 1, "b"))));
+    List<String> out = List.of(root + "/out/ks/t");
+    List<Field> writeTime = List.of(new Field.WriteTime(READINGS.column("v")));
+    assertThat(rows(Snapshots.table(out, CONFIGURATION, null, null), everything(writeTime, 1)))
+        .hasSize(2)
+        .allMatch(time -> Long.parseLong(time) >= before);
+
+    try (var files = Files.newDirectoryStream(root.resolve("out/ks/t"), "nb-2-*")) {
+      for (Path file : files) {
+        Files.delete(file);
+      }
+    }
+    assertThatThrownBy(() -> rows(Snapshots.table(out, CONFIGURATION, null, null)))
+        .hasMessageContaining("nb-2-big-Data.db is missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void keyOnlyRowThatExpiresAfter2038IsRefused(boolean exported) {
+    TableWrite write =
+        exported
+            ? export(READINGS, SSTableFormat.NB)
+            : startAppend(StoreTable.create(folder(root), READINGS));
+    long expiry = Instant.parse("2040-01-01T00:00:00Z").getEpochSecond();
+    try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
+      writer.startPartition(new byte[4], 4, CellSink.NO_TIMESTAMP, CellSink.NEVER);
+      assertThatThrownBy(
+              () ->
+                  writer.startRow(
+                      row(1), 1, 500_000_000, expiry, CellSink.NO_TIMESTAMP, CellSink.NEVER))
+          .hasMessageContainingAll("2040-01-01", "2038");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void copyCountsAPartitionOfOnlyStaticValuesAsOneRow(boolean exported) {
+    TableSchema schema = schema("k int, c int, s int static, PRIMARY KEY (k, c)");
+    StoreTable source = StoreTable.create(folder(root.resolve("source")), schema);
+    append(source, row(1, 1, 10), row(1, 2, 10), row(2, null, 20), row(3, null, 30));
+    TableWrite write =
+        exported
+            ? export(schema, SSTableFormat.NB)
+            : startAppend(StoreTable.create(folder(root.resolve("t")), schema));
+    ScanPlan<CellReader> plan = source.pin().planCells(everything(List.of(), 1));
+
+    try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
+      plan.splits().forEach(split -> Compaction.copy(plan, split, writer));
+      assertThat(writer.finish().rows()).isEqualTo(4).isEqualTo(rows(source).size());
+    }
   }
 
   private TableWrite export(TableSchema schema, SSTableFormat format) {

@@ -1,6 +1,7 @@
 package io.colonnade.storage.store;
 
 import static io.colonnade.storage.store.Tables.READINGS;
+import static io.colonnade.storage.store.Tables.UNPACKABLE;
 import static io.colonnade.storage.store.Tables.append;
 import static io.colonnade.storage.store.Tables.dataFiles;
 import static io.colonnade.storage.store.Tables.fileCount;
@@ -47,6 +48,7 @@ class FailureTest {
 
   enum Operation {
     APPEND(List.of("1|1|new", "1|2|b", "1|3|c")),
+    APPEND_UNPACKED(List.of("1|1|a", "1|2|b", "1|3|" + UNPACKABLE)),
     OVERWRITE(List.of("1|1|new", "1|3|c")),
     REPLACE(List.of("1|3|c")),
     DELETE(List.of()),
@@ -64,6 +66,7 @@ class FailureTest {
       StoreTable table = open(folder);
       switch (this) {
         case APPEND -> append(table, row(1, 1, "new"), row(1, 3, "c"));
+        case APPEND_UNPACKED -> append(table, row(1, 3, UNPACKABLE));
         case OVERWRITE -> overwrite(table, row(1, 1, "new"), row(1, 3, "c"));
         case REPLACE -> append(new StagedTable(folder, READINGS, true), row(1, 3, "c"));
         case DELETE -> table.delete(new Deletion(List.of(row(1)), Slice.ALL, null));
@@ -151,7 +154,7 @@ class FailureTest {
 
   @Tag("slow")
   @ParameterizedTest
-  @EnumSource(names = {"APPEND", "COMPACT"})
+  @EnumSource(names = {"APPEND", "APPEND_UNPACKED", "COMPACT"})
   void survivesARealKill(Operation operation) throws Exception {
     int exit = KILLED;
     for (int step = 0; exit != 0; step++) {

@@ -3,7 +3,11 @@ package io.colonnade.storage.store;
 import static io.colonnade.storage.store.Tables.CONFIGURATION;
 import static io.colonnade.storage.store.Tables.READINGS;
 import static io.colonnade.storage.store.Tables.append;
+import static io.colonnade.storage.store.Tables.copy;
+import static io.colonnade.storage.store.Tables.dataFiles;
+import static io.colonnade.storage.store.Tables.everything;
 import static io.colonnade.storage.store.Tables.folder;
+import static io.colonnade.storage.store.Tables.later;
 import static io.colonnade.storage.store.Tables.open;
 import static io.colonnade.storage.store.Tables.row;
 import static io.colonnade.storage.store.Tables.rows;
@@ -12,15 +16,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.snapshot.Snapshots;
+import io.colonnade.storage.sstable.writer.SSTableFormat;
+import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.WriteRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The format on disk, whole and damaged. */
 class ManifestTest {
@@ -45,14 +59,14 @@ class ManifestTest {
 
   @TempDir Path root;
 
-  /** Never regenerate this store: it stands for those that users have. */
-  private static Path fixture() throws Exception {
-    return Path.of(ManifestTest.class.getResource("/store-v1").toURI());
+  /** Never regenerate these stores: they stand for those that users have. */
+  private static Path fixture(int format) throws Exception {
+    return Path.of(ManifestTest.class.getResource("/store-v" + format).toURI());
   }
 
   @Test
   void opensAStoreOfFormatVersion1() throws Exception {
-    Store store = Store.open(fixture().toString(), CONFIGURATION);
+    Store store = Store.open(fixture(1).toString(), CONFIGURATION);
     StoreTable table = store.table("pets", "visits/2027");
     assertThat(store.keyspace("pets")).containsEntry("comment", "simulated");
     assertThat(table.history())
@@ -64,8 +78,71 @@ class ManifestTest {
   }
 
   @Test
-  void noticesEveryFlippedByteAndEveryCut() throws Exception {
-    byte[] whole = latestManifest();
+  void opensAStoreOfFormatVersion2() throws Exception {
+    StoreTable table =
+        Store.open(fixture(2).toString(), CONFIGURATION).table("pets", "visits/2027");
+
+    assertThat(table.history())
+        .extracting(commit -> commit.operation() + " " + commit.files())
+        .containsExactly("create 0", "append 20", "compact 1", "append 2", "delete 3", "alter 3");
+    assertThat(rows(table.atVersion(2))).containsExactly("Rex|1|Ann|task 19|null");
+    assertThat(rows(table.atVersion(4)))
+        .containsExactlyInAnyOrder(
+            "Rex|1|Ann|task 19|null", "Rex|2|Ann|second|{'c'}", "Tom|1|Bob|null|null");
+    assertThat(rows(table)).containsExactlyInAnyOrder("Rex|2|Ann|{'c'}", "Tom|1|Bob|null");
+    long committed = table.history().get(3).time().toEpochMilli();
+    assertThat(writeTimes(table))
+        .allMatch(time -> Math.abs(Long.parseLong(time) / 1000 - committed) < 1000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void storedTableCanBeAppendedToExportedCompactedAndCleanedUp(int format) throws Exception {
+    Path source = fixture(format).resolve("pets/visits%2F2027");
+    Path copied = root.resolve("t");
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copied.resolve(source.relativize(file)));
+      }
+    }
+    StoreTable table = open(folder(copied));
+    List<String> before = rows(table.atVersion(2));
+    String[] expected = {"Rex|2|Cy|null", "Tom|1|Bob|null"};
+
+    append(table, row("Rex", 2, "Cy", null));
+    assertThat(rows(table)).containsExactlyInAnyOrder(expected);
+    List<String> times = writeTimes(table);
+    TableSchema named = table.schema().named("ks", "t");
+    copy(
+        table,
+        SSTableExport.write(
+            named,
+            WriteRequest.append(named.columns(), true),
+            root + "/out",
+            CONFIGURATION,
+            SSTableFormat.NB),
+        1);
+    Table exported = Snapshots.table(List.of(root + "/out/ks/t"), CONFIGURATION, null, null);
+    assertThat(rows(exported)).containsExactlyInAnyOrder(expected);
+    assertThat(writeTimes(exported)).isEqualTo(times);
+
+    table.compact();
+    assertThat(rows(table.atVersion(2))).isEqualTo(before);
+    assertThat(table.history()).hasSize(8);
+    open(later(folder(copied), Duration.ofDays(2))).cleanUp(Duration.ZERO);
+    assertThat(rows(table)).containsExactlyInAnyOrder(expected);
+    assertThat(writeTimes(table)).isEqualTo(times);
+    assertThat(dataFiles(copied)).hasSize(1);
+  }
+
+  private static List<String> writeTimes(Table table) {
+    return rows(table, everything(List.of(new Field.WriteTime(table.schema().column("owner"))), 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void noticesEveryFlippedByteAndEveryCut(int format) throws Exception {
+    byte[] whole = latestManifest(format);
     for (int at = 0; at < whole.length; at++) {
       byte[] flipped = whole.clone();
       flipped[at] ^= (byte) (1 << (at % 8));
@@ -77,15 +154,19 @@ class ManifestTest {
     }
   }
 
-  @Test
-  void hostileContentWithAValidChecksumEndsInAResultOrAClearError() throws Exception {
-    String whole = new String(Json.unseal(latestManifest()), UTF_8);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void hostileContentWithAValidChecksumEndsInAResultOrAClearError(int format) throws Exception {
+    String whole = new String(Json.unseal(latestManifest(format)), UTF_8);
     int refused = 0;
     for (Matcher token = TOKEN.matcher(whole); token.find(); ) {
       for (String hostile : HOSTILE) {
         String changed = whole.substring(0, token.start()) + hostile + whole.substring(token.end());
         try {
-          assertThat(ManifestJson.parse(Json.seal(changed.getBytes(UTF_8)), "the file").files())
+          assertThat(
+                  ManifestJson.parse(Json.seal(changed.getBytes(UTF_8), format), "the file")
+                      .own()
+                      .files())
               .noneMatch(file -> file.name().contains(".."));
         } catch (ColonnadeException e) {
           assertThat(e).hasMessageStartingWith("the file is damaged");
@@ -104,12 +185,12 @@ class ManifestTest {
 
     Files.writeString(latest, content.substring(0, 100));
     assertThatThrownBy(() -> open(folder(root))).hasMessageContaining(latest + " is damaged");
-    Files.writeString(latest, content.replace("\"formatVersion\":1", "\"formatVersion\":2"));
-    assertThatThrownBy(() -> open(folder(root))).hasMessageContaining("format version 2");
+    Files.writeString(latest, content.replace("\"formatVersion\":2", "\"formatVersion\":3"));
+    assertThatThrownBy(() -> open(folder(root))).hasMessageContaining("format version 3");
   }
 
-  private static byte[] latestManifest() throws Exception {
+  private static byte[] latestManifest(int format) throws Exception {
     return Files.readAllBytes(
-        fixture().resolve("pets/visits%2F2027/_manifest/000000000000000006.json"));
+        fixture(format).resolve("pets/visits%2F2027/_manifest/000000000000000006.json"));
   }
 }

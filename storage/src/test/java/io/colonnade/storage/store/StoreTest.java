@@ -18,6 +18,7 @@ import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
+import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableWrite;
 import java.io.IOException;
 import java.net.URI;
@@ -159,7 +160,8 @@ class StoreTest {
     store.alterTable(
         "ks", "t", List.of(new Column("w", ScalarType.INT, Column.Kind.REGULAR)), List.of(v));
     assertThat(rows(store.table("ks", "t"))).containsExactly("1|1|null");
-    assertThatThrownBy(() -> rows(before)).hasMessageContaining("Column v");
+    assertThatThrownBy(() -> TableChanged.requireColumns(before.pin(), before.schema(), List.of(v)))
+        .hasMessageContaining("no column v");
 
     store.alterTable("ks", "t", List.of(v), List.of());
     assertThatThrownBy(() -> finish(running, row(1, 1, "stale"))).hasMessageContaining("Column v");

@@ -32,9 +32,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -42,6 +44,13 @@ import org.apache.hadoop.conf.Configuration;
 final class Tables {
   static final Configuration CONFIGURATION = new Configuration(false);
   static final TableSchema READINGS = schema("k int, c int, v text, PRIMARY KEY (k, c)");
+
+  /** A value that makes its SSTable too large for a pack. */
+  static final String UNPACKABLE =
+      new Random(1)
+          .ints(PackedComponents.MAX_BYTES + 9000, '0', 'z')
+          .mapToObj(Character::toString)
+          .collect(Collectors.joining());
 
   private Tables() {}
 
@@ -167,7 +176,10 @@ final class Tables {
   /** The data files on disk, whether or not a manifest lists them. */
   static List<java.nio.file.Path> dataFiles(java.nio.file.Path root) {
     try (Stream<java.nio.file.Path> files = Files.walk(root)) {
-      return files.filter(file -> file.toString().endsWith("-Data.db")).sorted().toList();
+      return files
+          .filter(file -> file.toString().matches(".*(-Data\\.db|\\.pack)"))
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

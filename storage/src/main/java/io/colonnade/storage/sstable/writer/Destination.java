@@ -10,6 +10,9 @@ public interface Destination {
   /** Opens a component. Callers write it in large pieces. */
   OutputStream create(Component component) throws IOException;
 
+  /** Whether no server will read the file, which can then do without what only a server needs. */
+  boolean isPrivate();
+
   /** A failure to write, as the user is to see it. */
   ColonnadeException failure(IOException cause);
 }

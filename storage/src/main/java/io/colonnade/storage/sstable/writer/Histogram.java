@@ -28,9 +28,14 @@ final class Histogram {
     counts[Math.min(bounds.length - 1, found < 0 ? -found - 1 : found)]++;
   }
 
-  void writeTo(Output out) {
-    out.putInt(counts.length);
-    for (int i = 0; i < counts.length; i++) {
+  /** If {@code trimmed}, without the empty buckets at the end, which take most of a small file. */
+  void writeTo(Output out, boolean trimmed) {
+    int length = counts.length;
+    while (trimmed && length > 2 && counts[length - 2] == 0) {
+      length--;
+    }
+    out.putInt(length);
+    for (int i = 0; i < length; i++) {
       out.putLong(bounds[Math.max(0, i - 1)]);
       out.putLong(counts[i]);
     }

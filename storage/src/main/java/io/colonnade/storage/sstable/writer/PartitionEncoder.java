@@ -10,9 +10,10 @@ import io.colonnade.storage.sstable.RowFlags;
 
 /** Encodes partitions into Data.db, and reports what they hold to the row index and statistics. */
 final class PartitionEncoder {
-  private final DataFile data;
+  private final CompressedData data;
   private final Output out;
   private final StatisticsCollector statistics;
+  private final ProfileCollector profile;
   private final ClusteringOrder order;
   private final ClusteringEncoder clustering;
   private final RowIndex rowIndex;
@@ -44,7 +45,12 @@ final class PartitionEncoder {
   private long pendingTimestamp;
   private long pendingDeletedAt;
 
-  PartitionEncoder(FileHeader header, DataFile data, StatisticsCollector statistics) {
+  PartitionEncoder(
+      FileHeader header,
+      CompressedData data,
+      StatisticsCollector statistics,
+      ProfileCollector profile) {
+    this.profile = profile;
     this.data = data;
     this.out = data.out();
     this.statistics = statistics;
@@ -211,6 +217,7 @@ final class PartitionEncoder {
       throw new IllegalStateException("Clustering " + prefix + " does not follow " + last);
     } else if (rowIndex.room(offset()) <= 0) {
       rowIndex.endBlock(lastKind, last, offset(), openTimestamp, openDeletedAt);
+      profile.addBlock(prefix, side == ClusteringOrder.AFTER, offset(), data.position());
     }
     last.set(prefix);
     lastKind = kind;

@@ -6,12 +6,15 @@ import com.clearspring.analytics.stream.cardinality.HyperLogLogPlus;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.ring.KeyCodec;
 import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.ring.TokenRange;
 import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.sstable.Component;
+import io.colonnade.storage.sstable.Outline;
+import io.colonnade.storage.sstable.SizeProfile;
 import io.colonnade.storage.table.Cell;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,13 +34,16 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
   private final FileHeader header;
   private final SSTableFormat format;
   private final Destination destination;
-  private final DataFile data;
+  private final CompressedData data;
   private final IndexFile index;
   private final FilterFile filter = new FilterFile();
   private final StatisticsCollector statistics;
+  private final ProfileCollector profile = new ProfileCollector();
   private final PartitionEncoder partition;
   private final Output key = new Output();
   private long token = Long.MIN_VALUE;
+  private long firstToken;
+  private boolean hasPartitionDeletions;
   private long partitionStart;
   private RowEncoder row;
 
@@ -46,7 +52,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     this.header = header;
     this.format = format;
     this.destination = destination;
-    data = new DataFile(destination.create(Component.DATA));
+    data = new CompressedData(destination.create(Component.DATA));
     try {
       index = new IndexFile(destination.create(Component.INDEX));
     } catch (IOException e) {
@@ -54,7 +60,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
       throw e;
     }
     statistics = new StatisticsCollector(new ClusteringOrder(header.schema().clustering()));
-    partition = new PartitionEncoder(header, data, statistics);
+    partition = new PartitionEncoder(header, data, statistics, profile);
     row = partition.startStaticRow();
   }
 
@@ -82,6 +88,21 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     return statistics.coveredClustering();
   }
 
+  /** Of the finished file. */
+  public Outline outline() {
+    return new Outline(
+        Partitioner.MURMUR3,
+        new TokenRange(firstToken - 1, token),
+        dataLength(),
+        statistics.summarize(hasPartitionDeletions),
+        !header.statics().isEmpty());
+  }
+
+  /** Of the finished file. */
+  public SizeProfile profile() {
+    return profile.finish(dataLength());
+  }
+
   public HyperLogLogPlus keySketch() {
     return statistics.keys();
   }
@@ -98,6 +119,9 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
       throw new IllegalStateException("Token " + nextToken + " does not follow " + token);
     }
     token = nextToken;
+    firstToken = partitions() == 0 ? token : firstToken;
+    hasPartitionDeletions |= deletionTimestamp != NO_TIMESTAMP;
+    profile.startPartition(token);
     key.clear();
     key.put(nextKey, 0, length);
     filter.add(nextKey, length);
@@ -184,6 +208,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
       throw destination.failure(e);
     }
     statistics.addPartition(key, data.position() - partitionStart);
+    profile.endPartition(data.position() - partitionStart, data.position());
     compressIfFull();
   }
 
@@ -196,17 +221,21 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     lengths.put(Component.DATA, data.storedLength());
     lengths.put(Component.INDEX, index.length());
     write(Component.COMPRESSION_INFO, data.compressionInfo(format), lengths);
-    write(Component.DIGEST, data.digest(), lengths);
     write(Component.SUMMARY, index.summary(key), lengths);
-    write(Component.FILTER, filter.serialize(format), lengths);
+    boolean isPrivate = destination.isPrivate();
     write(
         Component.STATISTICS,
         StatisticsFile.serialize(
             format,
             statistics.keys().getBytes(),
-            statistics.serialize(format, ratio),
+            statistics.serialize(format, ratio, isPrivate),
             header.serialize()),
         lengths);
+    if (isPrivate) {
+      return lengths;
+    }
+    write(Component.DIGEST, data.digest(), lengths);
+    write(Component.FILTER, filter.serialize(format), lengths);
     String contents =
         Stream.concat(lengths.keySet().stream(), Stream.of(Component.TOC))
             .map(component -> component.suffix() + "\n")

@@ -8,6 +8,7 @@ import io.colonnade.storage.schema.ClusteringOrder;
 import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.sstable.Statistics;
 import io.colonnade.storage.table.Cell;
 
 /**
@@ -15,6 +16,8 @@ import io.colonnade.storage.table.Cell;
  * times and clustering. Every marker, cell and deletion must pass through here.
  */
 final class StatisticsCollector {
+  private static final int MAX_RECORDED_PREFIX_BYTES = 128;
+
   private final ClusteringOrder order;
   private final Histogram partitionSizes = new Histogram(150);
   private final Histogram cellCounts = new Histogram(114);
@@ -105,6 +108,34 @@ final class StatisticsCollector {
     return new Slice(new Position(lowest, false), new Position(highest, true));
   }
 
+  Statistics summarize(boolean hasPartitionDeletions) {
+    Slice bounds =
+        new Slice(new Position(shortened(lowest), false), new Position(shortened(highest), true));
+    return new Statistics(
+        partitions,
+        rows,
+        minTimestamp,
+        maxTimestamp,
+        Slice.ALL.contains(bounds) ? null : bounds,
+        hasPartitionDeletions,
+        minExpiry == NEVER);
+  }
+
+  /**
+   * The leading values of a clustering that are short and not null. As a bound it is only wider.
+   */
+  static Values shortened(Values prefix) {
+    Values kept = new Values();
+    for (int i = 0;
+        i < prefix.size()
+            && !prefix.isNull(i)
+            && kept.byteSize() + prefix.length(i) <= MAX_RECORDED_PREFIX_BYTES;
+        i++) {
+      kept.add(prefix.bytes(), prefix.offset(i), prefix.length(i));
+    }
+    return kept;
+  }
+
   long partitions() {
     return partitions;
   }
@@ -114,10 +145,10 @@ final class StatisticsCollector {
   }
 
   /** The third part of Statistics.db. */
-  byte[] serialize(SSTableFormat format, double compressionRatio) {
+  byte[] serialize(SSTableFormat format, double compressionRatio, boolean trimmed) {
     Output out = new Output();
-    partitionSizes.writeTo(out);
-    cellCounts.writeTo(out);
+    partitionSizes.writeTo(out, trimmed);
+    cellCounts.writeTo(out, trimmed);
     putNoCommitLogPosition(out);
     out.putLong(minTimestamp);
     out.putLong(maxTimestamp);

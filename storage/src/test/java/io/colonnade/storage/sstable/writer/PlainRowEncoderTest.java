@@ -106,6 +106,11 @@ class PlainRowEncoderTest {
   }
 
   private static final class Memory implements Destination {
+    @Override
+    public boolean isPrivate() {
+      return false;
+    }
+
     final Map<Component, ByteArrayOutputStream> files = new HashMap<>();
 
     byte[] bytes(Component component) {

@@ -13,7 +13,7 @@ import net.jpountz.lz4.LZ4Factory;
  * Data.db with its CompressionInfo.db and Digest.crc32. A chunk is its little-endian int32 length
  * before compression, an LZ4 block, and the CRC32 of both.
  */
-final class DataFile implements Closeable {
+final class CompressedData implements Closeable {
   private static final int CHUNK_BYTES = 16 << 10;
   private static final int WRITE_BYTES = 256 << 10;
 
@@ -27,7 +27,7 @@ final class DataFile implements Closeable {
   private long consumed;
   private long stored;
 
-  DataFile(OutputStream stream) {
+  CompressedData(OutputStream stream) {
     this.stream = stream;
   }
 

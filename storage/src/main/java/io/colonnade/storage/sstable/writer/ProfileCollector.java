@@ -1,0 +1,101 @@
+package io.colonnade.storage.sstable.writer;
+
+import io.colonnade.storage.schema.Position;
+import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.sstable.SizeProfile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds a file's {@link SizeProfile} in bounded memory, by coarsening it as the file grows. */
+final class ProfileCollector {
+  private static final int MIN_STEPS = 32;
+  private static final int MAX_STEPS = 256;
+  private static final int BYTES_PER_STEP = 16 << 10;
+  private static final int MAX_PENDING = 8 * MAX_STEPS;
+
+  private List<SizeProfile.Step> steps = new ArrayList<>();
+  private List<SizeProfile.Cut> cuts = new ArrayList<>();
+
+  /** A partition of this size has a step of its own, and smaller ones share steps of this size. */
+  private long grain = 1;
+
+  private long token;
+  private long lightToken;
+  private long lightBytes;
+  private long lightPartitions;
+
+  void startPartition(long nextToken) {
+    token = nextToken;
+  }
+
+  /** Notes that a block of the row index starts here. */
+  void addBlock(Values prefix, boolean after, long offset, long dataLength) {
+    if (isFarEnough(token, offset)) {
+      Values shortened = StatisticsCollector.shortened(prefix);
+      if (shortened.size() > 0) {
+        cuts.add(new SizeProfile.Cut(token, offset, new Position(shortened, after)));
+        coarsenIfFull(dataLength);
+      }
+    }
+  }
+
+  void endPartition(long bytes, long dataLength) {
+    add(token, bytes, 1);
+    coarsenIfFull(dataLength);
+  }
+
+  SizeProfile finish(long dataLength) {
+    long wanted = Math.max(MIN_STEPS, Math.min(MAX_STEPS, dataLength / BYTES_PER_STEP));
+    if (steps.size() > wanted || cuts.size() > wanted) {
+      coarsen(dataLength / wanted);
+    }
+    endLightStep();
+    return new SizeProfile(steps, cuts);
+  }
+
+  private void coarsenIfFull(long dataLength) {
+    if (steps.size() > MAX_PENDING || cuts.size() > MAX_PENDING) {
+      coarsen(dataLength / (2 * MAX_STEPS));
+    }
+  }
+
+  private void coarsen(long newGrain) {
+    endLightStep();
+    grain = Math.max(grain, newGrain);
+    List<SizeProfile.Step> fineSteps = steps;
+    steps = new ArrayList<>();
+    fineSteps.forEach(step -> add(step.token(), step.bytes(), step.partitions()));
+    List<SizeProfile.Cut> fineCuts = cuts;
+    cuts = new ArrayList<>();
+    for (SizeProfile.Cut cut : fineCuts) {
+      if (isFarEnough(cut.token(), cut.offset())) {
+        cuts.add(cut);
+      }
+    }
+  }
+
+  private boolean isFarEnough(long partition, long offset) {
+    SizeProfile.Cut last = cuts.isEmpty() ? null : cuts.get(cuts.size() - 1);
+    return offset - (last != null && last.token() == partition ? last.offset() : 0) >= grain;
+  }
+
+  private void add(long lastToken, long bytes, long partitions) {
+    if (bytes >= grain) {
+      endLightStep();
+    }
+    lightToken = lastToken;
+    lightBytes += bytes;
+    lightPartitions += partitions;
+    if (lightBytes >= grain) {
+      endLightStep();
+    }
+  }
+
+  private void endLightStep() {
+    if (lightPartitions > 0) {
+      steps.add(new SizeProfile.Step(lightToken, lightBytes, lightPartitions));
+      lightBytes = 0;
+      lightPartitions = 0;
+    }
+  }
+}
