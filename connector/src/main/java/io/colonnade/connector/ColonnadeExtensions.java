@@ -1,5 +1,7 @@
 package io.colonnade.connector;
 
+import org.apache.spark.SparkContext$;
+import io.colonnade.connector.catalyst.BucketStrategy;
 import io.colonnade.connector.extension.ColonnadeRule;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -9,7 +11,12 @@ import scala.runtime.BoxedUnit;
 public final class ColonnadeExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    var context = SparkContext$.MODULE$.getActive();
+    if (context.isDefined()) {
+      Secrets.hide(context.get());
+    }
     extensions.injectPreCBORule(session -> new ColonnadeRule());
+    extensions.injectPlannerStrategy(session -> new BucketStrategy());
     return BoxedUnit.UNIT;
   }
 }

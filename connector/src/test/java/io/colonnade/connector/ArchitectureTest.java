@@ -30,7 +30,7 @@ class ArchitectureTest {
   @Test
   void catalystPlansStayInTheExtension() {
     // A write looks at its own command, to learn whether columns go by name.
-    CONNECTOR.reserve("org.apache.spark.sql.catalyst.plans", "extension", "write");
+    CONNECTOR.reserve("org.apache.spark.sql.catalyst.plans", "catalyst", "extension", "write");
     CONNECTOR.reserveOwn("extension", "");
   }
 }

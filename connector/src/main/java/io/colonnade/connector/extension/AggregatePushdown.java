@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.extension.BucketExpressions.Respelled;
 import io.colonnade.connector.read.Hint;
 import io.colonnade.storage.exec.Aggregation.Overflow;

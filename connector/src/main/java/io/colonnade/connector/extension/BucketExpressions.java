@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.functions.TimeBucketFunction;
 import io.colonnade.storage.exec.TimeBucket;
 import java.time.ZoneId;

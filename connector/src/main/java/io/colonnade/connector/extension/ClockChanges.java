@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.storage.exec.BucketCursor;
 import io.colonnade.storage.exec.TimeBucket;
 import java.time.Instant;

@@ -1,9 +1,11 @@
 package io.colonnade.connector.extension;
 
-import io.colonnade.connector.read.Bucketing;
+import io.colonnade.connector.catalyst.Optimizations;
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.read.Hint.Use;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -15,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class ColonnadeRule extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (Relation.in(plan).isEmpty()) {
-      return plan;
-    }
-    Bucketing.enable();
+    return Optimizations.attempt(() -> optimize(plan), plan);
+  }
+
+  private static LogicalPlan optimize(LogicalPlan plan) {
     // The result may be cached and then grouped, so nothing is known of its use.
-    return rewrite(pruneJoins(plan), Use.UNKNOWN, new ScanUses());
+    return Relation.in(plan).isEmpty()
+        ? plan
+        : rewrite(pruneJoins(plan), Use.UNKNOWN, new ScanUses(plan));
   }
 
   private static LogicalPlan pruneJoins(LogicalPlan plan) {
@@ -36,6 +40,9 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
     Relation relation = Relation.of(plan);
     if (relation != null) {
       return uses.hint(relation, use);
+    } else if (plan instanceof Command && !ScanUses.isWrite(plan)) {
+      // The table under a command such as DELETE is its target, and is not scanned.
+      return plan;
     }
     if (plan instanceof Window window && Relation.under(window.child()) != null) {
       // If the scan takes the window's place, it has the window's use.

@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.connector.read.Hint;
 import java.util.ArrayList;

@@ -1,14 +1,15 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -16,27 +17,27 @@ import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSubquery;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.optimizer.PushDownPredicates$;
-import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.LeafNode;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Makes a join to a list of keys read only their partitions. */
 final class JoinPruning {
   private static final int MAX_LISTED_KEYS = 10_000;
-
-  /** The joins that drop the rows without a match on the left, and on the right. */
-  private static final Set<String> DROP_LEFT = Set.of("INNER", "CROSS", "LEFT SEMI", "RIGHT OUTER");
-
-  private static final Set<String> DROP_RIGHT = Set.of("INNER", "CROSS", "LEFT SEMI", "LEFT OUTER");
 
   private record Sides(LogicalPlan table, LogicalPlan list) {}
 
@@ -47,16 +48,18 @@ final class JoinPruning {
       return join;
     }
     Expression condition = join.condition().get();
-    String type = join.joinType().sql();
+    JoinType type = join.joinType();
+    // A side is pruned only if the join drops its rows that have no match.
+    boolean dropsBoth = type instanceof InnerLike || type instanceof LeftSemi$;
     Sides left =
-        DROP_LEFT.contains(type)
+        dropsBoth || type instanceof RightOuter$
             ? prune(join.left(), join.right(), condition, join.hint().rightHint())
             : null;
     if (left != null) {
       return Trees.copy(join, left.table, left.list);
     }
     Sides right =
-        DROP_RIGHT.contains(type)
+        dropsBoth || type instanceof LeftOuter$
             ? prune(join.right(), join.left(), condition, join.hint().leftHint())
             : null;
     return right == null ? join : Trees.copy(join, right.list, right.table);
@@ -101,14 +104,56 @@ final class JoinPruning {
       if (filtered != null) {
         return new Sides(filtered, list);
       }
-      if (isBroadcast(list, listHint, relation)) {
-        // Spark prunes by a side only if that side has a comparison. This one is always true.
-        Expression key = keys.values().iterator().next();
-        // If Spark moved it down later, the broadcast would no longer equal the one it prunes by.
-        return new Sides(table, pushedDown(new EqualNullSafe(key, key), list));
+      if (ListSizes.mayBroadcast(list, listHint, relation)
+          && Relation.in(list).stream().allMatch(ours -> ours.builder().pushesDown())) {
+        return new Sides(table, withComparison(list, keys.values().iterator().next()));
       }
     }
     return null;
+  }
+
+  /**
+   * Spark prunes by a side only if that side has a comparison, so this adds one that is always
+   * true. It is moved down now: if Spark did that later, the broadcast would no longer equal the
+   * one that it prunes by. On the way it meets rows that the query never computes the key for, on
+   * which a cast may fail, so it compares only a column that the key is computed from.
+   */
+  private static LogicalPlan withComparison(LogicalPlan list, Expression key) {
+    LogicalPlan compared = new Filter(comparison(key), list);
+    for (int pass = 0; pass < SQLConf.get().optimizerMaxIterations(); pass++) {
+      LogicalPlan before = compared;
+      compared = comparingColumns(PushDownPredicates$.MODULE$.apply(before));
+      if (compared.fastEquals(before)) {
+        break;
+      }
+    }
+    return compared;
+  }
+
+  /** Spark puts an alias's expression in the place of its column when it moves a filter past it. */
+  private static LogicalPlan comparingColumns(LogicalPlan plan) {
+    LogicalPlan below = Trees.mapChildren(plan, JoinPruning::comparingColumns);
+    if (!(below instanceof Filter filter)) {
+      return below;
+    }
+    Expression condition =
+        Trees.replace(
+            filter.condition(),
+            part ->
+                part instanceof EqualNullSafe same
+                        && same.deterministic()
+                        && same.left().equals(same.right())
+                    ? comparison(same.left())
+                    : null);
+    return condition.equals(filter.condition()) ? filter : Trees.copy(filter, condition);
+  }
+
+  private static Expression comparison(Expression key) {
+    return Trees.find(key, AttributeReference.class).stream()
+        .filter(column -> RowOrdering.isOrderable(column.dataType()))
+        .<Expression>map(column -> new EqualNullSafe(column, column))
+        .findFirst()
+        .orElse(new Literal(true, DataTypes.BooleanType));
   }
 
   /** What each partition key column equals in the list; nothing unless all of them are joined. */
@@ -136,7 +181,7 @@ final class JoinPruning {
    */
   private static @Nullable Expression listedKeys(
       LogicalPlan list, Map<Expression, Expression> keys) {
-    if (!(Relation.source(list) instanceof LocalRelation local)) {
+    if (!(Trees.source(list) instanceof LocalRelation local)) {
       return null;
     }
     List<Attribute> columns = Trees.list(local, 0, Attribute.class);
@@ -193,26 +238,6 @@ final class JoinPruning {
       }
     }
     return pushed;
-  }
-
-  private static boolean isBroadcast(LogicalPlan list, Option<HintInfo> hint, Relation table) {
-    if (hint.isDefined() && hint.get().strategy().contains(BROADCAST$.MODULE$)) {
-      return true;
-    }
-    double listBytes = 0;
-    for (LeafNode leaf : Trees.find(list, LeafNode.class)) {
-      Relation relation = Relation.of((LogicalPlan) leaf);
-      listBytes +=
-          relation == null ? leaf.computeStats().sizeInBytes().toDouble() : bytes(relation);
-    }
-    // Of two of our tables, only the larger is pruned.
-    return listBytes <= SQLConf.get().autoBroadcastJoinThreshold()
-        && (Relation.in(list).isEmpty() || listBytes < bytes(table));
-  }
-
-  private static double bytes(Relation relation) {
-    long bytes = relation.builder().tableBytes();
-    return bytes < 0 ? Double.POSITIVE_INFINITY : (double) bytes;
   }
 
   private static Expression balanced(List<Expression> parts, BinaryOperator<Expression> join) {

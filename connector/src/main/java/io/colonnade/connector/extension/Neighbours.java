@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.read.Hint;
 import io.colonnade.connector.read.Hint.Neighbour;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.connector.read.ColonnadeScan;
 import io.colonnade.connector.read.ColonnadeScanBuilder;
@@ -9,15 +10,14 @@ import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.SortOrder;
@@ -39,7 +39,7 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
 
   /** The table that a plan only projects and filters. */
   static @Nullable Relation under(LogicalPlan plan) {
-    return of(source(plan));
+    return of(Trees.source(plan));
   }
 
   /** All of our tables in a plan. */
@@ -48,14 +48,6 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
         .map(Relation::of)
         .filter(Objects::nonNull)
         .toList();
-  }
-
-  /** What lies under a plan's projections and filters. */
-  static LogicalPlan source(LogicalPlan plan) {
-    if (plan instanceof Project project) {
-      return source(project.child());
-    }
-    return plan instanceof Filter filter ? source(filter.child()) : plan;
   }
 
   /** The scan of a plan that {@link #pushDown} gave. */
@@ -108,8 +100,12 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
                 .anyMatch(reference -> reference.fieldNames()[0].equals(column)));
   }
 
-  LogicalPlan hinted(Hint hint) {
-    return Trees.copy(node, new Hinted(table, hint));
+  LogicalPlan hinted(Hint... hints) {
+    ScannableTable hinted = table;
+    for (Hint hint : hints) {
+      hinted = new Hinted(hinted, hint);
+    }
+    return Trees.copy(node, hinted);
   }
 
   /**
@@ -148,6 +144,11 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
     @Override
     public Transform[] partitioning() {
       return table.partitioning();
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return table.properties();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.colonnade.connector.extension;
 
+import io.colonnade.connector.catalyst.Trees;
+import io.colonnade.connector.read.Hint;
 import io.colonnade.connector.read.Hint.Use;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
@@ -27,11 +30,20 @@ final class ScanUses {
   /** The joined tables that are too large to broadcast, each with the size of the largest. */
   private final Map<LogicalPlan, Long> joinedBytes = new HashMap<>();
 
+  private final Hint.Scope scope;
+
+  ScanUses(LogicalPlan root) {
+    scope = new Hint.Scope(root instanceof Subquery subquery && subquery.correlated());
+  }
+
   /** The table with what is known of its use. */
   LogicalPlan hint(Relation relation, Use use) {
     long bytes = joinedBytes.getOrDefault(relation.node(), 0L);
-    Use known = new Use(use.grouped(), use.wholePartitions(), bytes);
-    return known.equals(Use.UNKNOWN) ? relation.node() : relation.hinted(known);
+    return relation.hinted(scope, new Use(use.grouped(), use.wholePartitions(), bytes));
+  }
+
+  static boolean isWrite(LogicalPlan plan) {
+    return plan instanceof V2WriteCommand || plan instanceof DataWritingCommand;
   }
 
   private void shareBuckets(List<Relation> joined) {
@@ -58,8 +70,7 @@ final class ScanUses {
       return Use.WINDOW;
     }
     boolean ignoresLayout =
-        plan instanceof V2WriteCommand
-            || plan instanceof DataWritingCommand
+        isWrite(plan)
             || (plan instanceof RepartitionOperation repartition && repartition.shuffle())
             || (plan instanceof Sort sort && sort.global())
             || (plan instanceof Aggregate aggregate && !mayGroupByKey(aggregate));

@@ -19,13 +19,9 @@ public final class Functions {
 
   public static @Nullable UnboundFunction load(String name) {
     String plain = name.toLowerCase(Locale.ROOT);
-    if (plain.equals(TimeBucketFunction.NAME)) {
-      return new Unbound(plain, TimeBucketFunction.DESCRIPTION, TimeBucketFunction::bind);
-    }
-    TokenBucketFunction buckets = TokenBucketFunction.named(plain);
-    return buckets == null
-        ? null
-        : new Unbound(plain, "The slice of the ring that holds a key", input -> buckets);
+    return plain.equals(TimeBucketFunction.NAME)
+        ? new Unbound(plain, TimeBucketFunction.DESCRIPTION, TimeBucketFunction::bind)
+        : null;
   }
 
   private record Unbound(

@@ -27,7 +27,15 @@ public final class Fields {
   private final List<Field> columns;
   private final Map<String, Field> byName = new HashMap<>();
 
+  private final Set<String> masked;
+
   public Fields(TableSchema schema, Set<String> asString) {
+    this(schema, asString, Set.of());
+  }
+
+  /** Nothing is translated that names a masked column, whose stored values are not those shown. */
+  public Fields(TableSchema schema, Set<String> asString, Set<String> masked) {
+    this.masked = masked;
     columns = SparkTypes.dataFields(schema, asString);
     SparkTypes.metadataFields(schema).forEach(field -> byName.put(field.name(), field));
     columns.forEach(field -> byName.put(field.name(), field));
@@ -56,9 +64,9 @@ public final class Fields {
     return fields;
   }
 
-  /** The field, if the expression is nothing but a top-level one. */
+  /** The field, if the expression is nothing but a top-level one that is not masked. */
   @Nullable Field find(Expression expression) {
-    return expression instanceof NamedReference reference && reference.fieldNames().length == 1
+    return expression instanceof NamedReference reference && reference.fieldNames().length == 1 && !masked.contains(reference.fieldNames()[0])
         ? byName.get(reference.fieldNames()[0])
         : null;
   }

@@ -1,5 +1,6 @@
 package io.colonnade.connector.read;
 
+import io.colonnade.connector.catalyst.BucketedScan;
 import io.colonnade.connector.convert.Names;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.metrics.Metrics;
@@ -32,10 +33,8 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportOrdering;
-import org.apache.spark.sql.connector.read.SupportsReportPartitioning;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
-import org.apache.spark.sql.connector.read.partitioning.Partitioning;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -45,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColonnadeScan
     implements Batch,
         SupportsReportStatistics,
-        SupportsReportPartitioning,
+        BucketedScan,
         SupportsReportOrdering,
         SupportsRuntimeV2Filtering {
 
@@ -53,6 +52,9 @@ public final class ColonnadeScan
    * A join that asks for more keys than this, and for most of the table, is better off scanning.
    */
   private static final int FEW_KEYS = 1_000;
+
+  /** Sending the readers with each of so many tasks is quicker than broadcasting them. */
+  private static final int FEW_TASKS = 8;
 
   private final Source source;
   private final Query query;
@@ -141,8 +143,13 @@ public final class ColonnadeScan
   }
 
   @Override
-  public Partitioning outputPartitioning() {
-    return layout.partitioning(plan);
+  public @Nullable Buckets buckets() {
+    return layout.reportedBuckets(plan);
+  }
+
+  @Override
+  public String bucketColumn() {
+    return layout.bucketColumn();
   }
 
   @Override
@@ -154,6 +161,7 @@ public final class ColonnadeScan
   public NamedReference[] filterAttributes() {
     boolean possible = source.options().pushdown() && query.limit() == null;
     return source.table().schema().partitionKey().stream()
+        .filter(column -> !source.table().maskedColumns().contains(column.name()))
         .filter(column -> possible && query.shows(new Field.Value(column)))
         .map(column -> Names.reference(column.name()))
         .toArray(NamedReference[]::new);
@@ -220,9 +228,10 @@ public final class ColonnadeScan
     return query.hashCode();
   }
 
-  private InputPartition[] partitions(List<Split> splits, @Nullable Readers<BatchReader> readers) {
+  private static InputPartition[] partitions(
+      List<Split> splits, @Nullable Readers<BatchReader> readers) {
     return splits.stream()
-        .map(split -> SplitPartition.of(split, readers, layout.buckets(plan) > 0))
+        .map(split -> new SplitPartition(split, readers))
         .toArray(InputPartition[]::new);
   }
 
@@ -230,7 +239,10 @@ public final class ColonnadeScan
   private record Narrowed(ColonnadeScan scan, QueryPlan plan) implements Batch {
     @Override
     public InputPartition[] planInputPartitions() {
-      return scan.partitions(plan.scan().splits(), plan.scan().readers());
+      List<Split> splits = scan.layout.splits(scan.plan, plan);
+      Readers<BatchReader> readers = plan.scan().readers();
+      return partitions(
+          splits, splits.size() <= FEW_TASKS ? readers : BroadcastReaders.of(readers));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.colonnade.connector.read;
 
+import java.util.Set;
+import io.colonnade.connector.catalyst.BucketStrategy;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Aggregations;
 import io.colonnade.connector.pushdown.Conditions;
@@ -22,6 +24,8 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
@@ -29,6 +33,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownTopN;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +49,18 @@ public final class ColonnadeScanBuilder
   /** A reader holds its best rows in memory, while Spark's sort can spill. */
   private static final int MAX_TOP_ROWS = 10_000;
 
+  private static final String BUCKETING = "spark.sql.sources.v2.bucketing.enabled";
+
   private final Source source;
   private final Fields fields;
   private final boolean pushdown;
   private final List<Predicate> pushed = new ArrayList<>();
   private final List<Predicate> leftToSpark = new ArrayList<>();
   private Hint.Use use = Hint.Use.UNKNOWN;
+
+  /** Null without the extensions. */
+  private Hint.@Nullable Scope scope;
+
   private Hint.@Nullable FirstRows firstRows;
   private Hint.@Nullable Neighbours neighbours;
   private Overflow longSums = Overflow.DEFER;
@@ -57,21 +68,29 @@ public final class ColonnadeScanBuilder
   private List<Field> output;
   private @Nullable Limit limit;
   private @Nullable Aggregation aggregation;
-  private boolean averagesLongs;
+
+  /** The aggregation that Spark offered first, before it made sums and counts of averages. */
+  private @Nullable Aggregation original;
 
   /** The scan that was planned to learn whether an aggregation can be completed. */
   private @Nullable ColonnadeScan completing;
 
   public ColonnadeScanBuilder(TableSchema loaded, TableSnapshot table, ReadOptions options) {
     source = new Source(loaded, table, options);
-    fields = new Fields(loaded, options.asString());
-    pushdown = options.pushdown();
+    Set<String> masked = table.maskedColumns();
+    fields = new Fields(loaded, options.asString(), masked);
+    // Under a masked key, rows of many partitions look like one, so the layout is of no use.
+    pushdown =
+        options.pushdown()
+            && loaded.partitionKey().stream().noneMatch(column -> masked.contains(column.name()));
     output = fields.columns();
   }
 
   /** Takes what only the extensions can know of the query. */
   public ColonnadeScanBuilder with(Hint hint) {
-    if (hint instanceof Hint.Use known) {
+    if (hint instanceof Hint.Scope known) {
+      scope = known;
+    } else if (hint instanceof Hint.Use known) {
       use = known;
     } else if (hint instanceof Hint.FirstRows known) {
       firstRows = known;
@@ -81,6 +100,10 @@ public final class ColonnadeScanBuilder
       longSums = ((Hint.Sums) hint).overflow();
     }
     return this;
+  }
+
+  public boolean pushesDown() {
+    return pushdown;
   }
 
   /** The size of the whole table in bytes, or a negative number if it is not known. */
@@ -140,7 +163,7 @@ public final class ColonnadeScanBuilder
     if (partial == null) {
       return false;
     }
-    averagesLongs |= addsLongs(partial, Function.AVG);
+    original = Objects.requireNonNullElse(original, partial);
     return complete(partial) != null;
   }
 
@@ -152,8 +175,7 @@ public final class ColonnadeScanBuilder
       return false;
     }
     aggregation = complete(partial);
-    // Spark turns a partial average into a sum, which overflows where its own average does not.
-    if (aggregation == null && !averagesLongs) {
+    if (aggregation == null && mayBePartial(Objects.requireNonNullElse(original, partial))) {
       aggregation = partial;
     }
     return aggregation != null;
@@ -191,14 +213,17 @@ public final class ColonnadeScanBuilder
     if (aggregation != null) {
       return completing != null && aggregation.complete() ? completing : aggregate(aggregation);
     }
-    return scan(new Query(output, shifts(), where, null, limit, perPartition()));
+    ColonnadeScan scan = scan(new Query(output, shifts(), where, null, limit, perPartition()));
+    if (scope == null && scan.buckets() != null) {
+      BucketStrategy.addTo(SparkSession.active());
+    }
+    return scan;
   }
 
   /** The first rows of a group of whole partitions are among the first rows of each of them. */
   private List<Limit> perPartition() {
     Hint.FirstRows wanted = firstRows;
-    if (!pushdown
-        || wanted == null
+    if (!pushdown || wanted == null
         || !wanted.groups().stream().allMatch(name -> fields.named(name).isPerPartition())) {
       return List.of();
     }
@@ -241,12 +266,28 @@ public final class ColonnadeScanBuilder
     return shifts;
   }
 
+  /**
+   * Spark makes a join of a correlated subquery, and reads from its aggregate what an outer row
+   * without a match is to get. So that aggregate must stay in the plan, with the same value for no
+   * rows, which a partial count does not keep: Spark finishes it with a sum, which is then null.
+   */
+  private boolean mayBeCorrelated() {
+    return scope != null ? scope.correlated() : Subqueries.mayEncloseCaller();
+  }
+
+  private boolean mayBePartial(Aggregation asked) {
+    boolean counts = asked.aggregates().stream().anyMatch(one -> one.function() == Function.COUNT);
+    // Spark turns a partial average into a sum, which overflows where its own average does not.
+    return !addsLongs(asked, Function.AVG) && !(counts && mayBeCorrelated());
+  }
+
   /** The aggregation as a complete one, if the splits that the back end plans allow that. */
   private @Nullable Aggregation complete(Aggregation partial) {
     // A pushed sum does not say whether it is try_sum, so only Spark knows what an overflow means.
     Overflow overflow = addsLongs(partial, Function.SUM) ? longSums : Overflow.WRAP;
     Aggregation whole = new Aggregation(partial.groups(), partial.aggregates(), true, overflow);
     if (overflow == Overflow.DEFER
+        || mayBeCorrelated()
         || !QueryPlan.mayComplete(
             source.table(), whole, AccessPath.of(source.table().schema(), where))) {
       return null;
@@ -262,7 +303,11 @@ public final class ColonnadeScanBuilder
   }
 
   private ColonnadeScan scan(Query query) {
-    return new ColonnadeScan(source, query, fields, List.copyOf(leftToSpark), use);
+    // The extensions imply buckets, unless the user has turned them off.
+    SQLConf settings = SQLConf.get();
+    boolean buckets = pushdown && (settings.v2BucketingEnabled() || (scope != null && !settings.contains(BUCKETING)));
+    return new ColonnadeScan(
+        source, query, fields, List.copyOf(leftToSpark), buckets ? use : Hint.Use.ROWS);
   }
 
   private static boolean addsLongs(Aggregation aggregation, Function function) {

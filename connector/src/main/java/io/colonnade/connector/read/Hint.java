@@ -21,6 +21,9 @@ public sealed interface Hint {
   /** A column's value so many rows later, or earlier if the offset is negative. */
   record Neighbour(String name, String column, int offset) {}
 
+  /** Whether the scan is in a correlated subquery. The extensions tell this to every scan. */
+  record Scope(boolean correlated) implements Hint {}
+
   /** What the query's sums do when they overflow. */
   record Sums(Overflow overflow) implements Hint {}
 

@@ -1,7 +1,7 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.connector.convert.Names;
-import io.colonnade.connector.functions.TokenBucketFunction;
+import java.util.Set;
+import io.colonnade.connector.catalyst.BucketedScan.Buckets;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.storage.exec.AccessPath;
@@ -13,17 +13,16 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.ScalarType;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.expressions.Expression;
-import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.SortOrder;
-import org.apache.spark.sql.connector.read.partitioning.KeyGroupedPartitioning;
-import org.apache.spark.sql.connector.read.partitioning.Partitioning;
-import org.apache.spark.sql.connector.read.partitioning.UnknownPartitioning;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a back end for splits that spare Spark a shuffle and a sort, and reports what it got. */
@@ -47,14 +46,11 @@ final class Layout {
   Layout(Source source, Query query, AccessPath path, Hint.Use use) {
     TableSchema schema = source.table().schema();
     ReadOptions options = source.options();
-    boolean grouped =
-        use.grouped()
-            && options.pushdown()
-            && query.aggregation() == null
-            && query.limit() == null
-            && Bucketing.isUsable();
+    boolean grouped = use.grouped() && query.aggregation() == null && query.limit() == null;
     bucketed = grouped ? bucketed(schema, query.fields(), path) : null;
-    order = bucketed instanceof Field.Value ? RowLayout.order(schema, query.fields()) : List.of();
+    Set<String> masked = source.table().maskedColumns();
+    List<Field> sorted = query.fields().stream().filter(f -> !masked.contains(f.name())).toList();
+    order = bucketed instanceof Field.Value ? RowLayout.order(schema, sorted) : List.of();
     completesGroups = query.aggregation() != null && query.aggregation().complete();
     int parallelism = SparkSession.active().sparkContext().defaultParallelism();
     wish =
@@ -91,20 +87,26 @@ final class Layout {
         || (buckets(narrowed) == buckets(reported) && order(narrowed).containsAll(order(reported)));
   }
 
-  Partitioning partitioning(QueryPlan plan) {
-    int buckets = buckets(plan);
-    if (bucketed == null || buckets == 0) {
-      return new UnknownPartitioning(splits(plan).size());
+  @Nullable Buckets reportedBuckets(QueryPlan plan) {
+    if (bucketed == null || buckets(plan) == 0) {
+      return null;
     }
-    ScalarType type = bucketed instanceof Field.Token ? null : (ScalarType) bucketed.type();
-    String function = new TokenBucketFunction(buckets, type).name();
-    return new KeyGroupedPartitioning(
-        new Expression[] {Expressions.apply(function, Names.reference(bucketed.name()))}, buckets);
+    return new Buckets(
+        buckets(plan),
+        bucketed instanceof Field.Token
+            ? "token"
+            : ((ScalarType) bucketed.type()).name().toLowerCase(Locale.ROOT));
   }
 
+  String bucketColumn() {
+    return Objects.requireNonNull(bucketed).name();
+  }
+
+  /** Without buckets a shuffle would undo the order, and a checkpoint of it would go unchecked. */
   List<SortKey> order(QueryPlan plan) {
     boolean onePartition = plan.path().isSingleKey() && plan.scan().guarantees().wholePartitions();
-    return onePartition || plan.scan().guarantees().keyOrder() ? order : List.of();
+    boolean sorted = onePartition || plan.scan().guarantees().keyOrder();
+    return sorted && buckets(plan) > 0 ? order : List.of();
   }
 
   SortOrder[] ordering(QueryPlan plan) {
@@ -113,19 +115,29 @@ final class Layout {
         .toArray(SortOrder[]::new);
   }
 
-  /**
-   * Empty buckets are listed too. Spark cannot fill them in for a cached side of a join, and would
-   * pair its buckets with the wrong ones.
-   */
+  /** Empty buckets are listed too, since a join pairs tasks by their numbers. */
   List<Split> splits(QueryPlan plan) {
     return buckets(plan) > 0 ? plan.everyBucket() : plan.scan().splits();
+  }
+
+  /**
+   * The splits of a plan that {@link #canReplace} the one reported. It may have none of its own.
+   */
+  List<Split> splits(QueryPlan reported, QueryPlan narrowed) {
+    ScanPlan<BatchReader> scan = narrowed.scan();
+    return splits(
+        new QueryPlan(
+            narrowed.path(),
+            narrowed.ends(),
+            new ScanPlan<>(
+                scan.splits(), scan.readers(), reported.scan().guarantees(), scan.size())));
   }
 
   int buckets(QueryPlan plan) {
     return plan.scan().guarantees().buckets();
   }
 
-  /** Spark takes buckets of one column only. For a single key and bucket, any of them will do. */
+  /** Buckets are of one column. For a single key and bucket, any of them will do. */
   private static @Nullable Field bucketed(TableSchema schema, List<Field> output, AccessPath path) {
     List<Column> key = schema.partitionKey();
     Field first = new Field.Value(key.get(0));

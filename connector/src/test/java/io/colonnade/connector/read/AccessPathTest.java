@@ -229,6 +229,26 @@ class AccessPathTest {
         .containsExactly("[%d,%d]".formatted(found, 7 * found * (found - 1) / 2));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "2, int(id), 3",
+    "16, int(id), 3",
+    "16, int(-1 - id), 0",
+    "16, 'int(if(id < 0, id, NULL))', 0"
+  })
+  void aPrunedScanKeepsItsBuckets(int buckets, String key, int found) {
+    spark.conf().set("spark.colonnade.splitCount", buckets);
+    Dataset<Row> query =
+        spark.sql(
+            ("SELECT /*+ MERGE(a) */ a.v FROM crowd a LEFT JOIN (SELECT /*+ BROADCAST(l) */ id"
+                    + " FROM crowd JOIN (SELECT %s id FROM range(3)) l USING (id)) b USING (id)"
+                    + " WHERE a.v < 5 AND isnull(b.id)")
+                .formatted(key));
+
+    assertThat(plan(query)).contains("dynamicpruning").doesNotContain("hashpartitioning");
+    assertThat(rows(query)).hasSize(5 - found);
+  }
+
   @Test
   void aJoinToMuchOfTheTableScansIt() {
     Dataset<Row> query = joinCrowd(true, "int(id)", 4_000);

@@ -15,7 +15,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Joins in which Spark lines up buckets itself, as it does by default from 4.1, lose no rows. */
+/** Joins lose no rows under the settings for other sources' buckets that Spark has from 4.1. */
 class BucketedJoinTest {
   private static SparkSession open(boolean extensions) {
     return PetStore.open(
@@ -96,6 +96,9 @@ class BucketedJoinTest {
       for (int shared = 2; shared < 5; shared++) {
         Dataset<Row> left = spark.sql(lookup.formatted(pet(0), pet(shared))).cache();
         Dataset<Row> right = spark.sql(lookup.formatted(pet(1), pet(shared))).cache();
+        if (extensions) {
+          assertThat(PetStore.plan(left.join(right, "pet"))).doesNotContain("Exchange");
+        }
         assertThat(rows(left.join(right, "pet"))).hasSize(1);
         assertThat(rows(left.join(spark.table("newest_first"), "pet"))).hasSize(2 * READINGS);
       }

@@ -23,7 +23,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Which queries need an exchange or a sort. */
 class PlanShapeTest {
   private static final String BUCKETING = "spark.sql.sources.v2.bucketing.enabled";
-  private static final String PUSH_VALUES = "spark.sql.sources.v2.bucketing.pushPartValues.enabled";
   private static final String NO_BROADCAST = "spark.sql.autoBroadcastJoinThreshold";
   private static final Pattern ROW =
       Pattern.compile("\\| `(SELECT .*)` \\| (.*) \\| (.*) \\| (.*) \\|");
@@ -32,7 +31,7 @@ class PlanShapeTest {
   private final SparkSession unbucketed =
       PetStore.open(false, Map.of(BUCKETING, "false", NO_BROADCAST, "-1"));
   private final SparkSession bucketed =
-      PetStore.open(false, Map.of(BUCKETING, "true", PUSH_VALUES, "false", NO_BROADCAST, "-1"));
+      PetStore.open(false, Map.of(BUCKETING, "true", NO_BROADCAST, "-1"));
   private final SparkSession extended = PetStore.open(true, Map.of(NO_BROADCAST, "-1"));
 
   static Stream<Arguments> manual() throws IOException {
@@ -80,7 +79,7 @@ class PlanShapeTest {
   }
 
   @Test
-  void spark4ShufflesAnotherSourceIntoOurBucketsCorrectly() {
+  void aJoinWithAnotherSourceLosesNoRowsIfSparkMayShuffleOneSideOnly() {
     SparkSession spark =
         PetStore.open(
             true,

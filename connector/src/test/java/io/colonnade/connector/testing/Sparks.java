@@ -1,5 +1,6 @@
 package io.colonnade.connector.testing;
 
+import io.colonnade.connector.catalyst.Optimizations;
 import io.colonnade.storage.testing.Folders;
 import java.nio.file.Path;
 import java.util.Map;
@@ -13,6 +14,10 @@ public final class Sparks {
   public static final String EXTENSIONS = "io.colonnade.connector.ColonnadeExtensions";
 
   private static @Nullable SparkSession shared;
+
+  static {
+    System.setProperty(Optimizations.STRICT, "true");
+  }
 
   private Sparks() {}
 

@@ -1,35 +1,68 @@
-package io.colonnade.connector.extension;
+package io.colonnade.connector.catalyst;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
 
 /** Catalyst's trees, read and copied through their constructor arguments. */
-final class Trees {
+public final class Trees {
+  private static final ClassValue<Map<String, List<Method>>> METHODS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, List<Method>> computeValue(Class<?> type) {
+          return Arrays.stream(type.getMethods()).collect(Collectors.groupingBy(Method::getName));
+        }
+      };
+
   private Trees() {}
 
   /** A node's constructor argument that is a sequence. */
-  static <T> List<T> list(TreeNode<?> node, int argument, Class<T> type) {
+  public static <T> List<T> list(TreeNode<?> node, int argument, Class<T> type) {
     return list(node.productElement(argument), type);
   }
 
-  static List<Attribute> output(LogicalPlan plan) {
-    try {
-      return list(LogicalPlan.class.getMethod("output").invoke(plan), Attribute.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot get the output of " + plan.nodeName(), e);
-    }
+  public static List<Attribute> output(QueryPlan<?> plan) {
+    return list(call(plan, "output"), Attribute.class);
   }
 
-  private static <T> List<T> list(Object sequence, Class<T> type) {
+  /** Calls a method whose signature holds a sequence. */
+  public static Object call(Object target, String name, Object... arguments) {
+    for (Method method : METHODS.get(target.getClass()).getOrDefault(name, List.of())) {
+      if (method.getParameterCount() == arguments.length) {
+        try {
+          return method.invoke(target, arguments);
+        } catch (ReflectiveOperationException e) {
+          throw new LinkageError("Cannot call " + method, e);
+        }
+      }
+    }
+    throw new LinkageError("This version of Spark has no " + name + " in " + target.getClass());
+  }
+
+  /** What lies under a plan's projections and filters. */
+  public static LogicalPlan source(LogicalPlan plan) {
+    if (plan instanceof Project project) {
+      return source(project.child());
+    }
+    return plan instanceof Filter filter ? source(filter.child()) : plan;
+  }
+
+  public static <T> List<T> list(Object sequence, Class<T> type) {
     List<T> items = new ArrayList<>();
     Iterator<?> iterator = ((scala.collection.Iterable<?>) sequence).iterator();
     while (iterator.hasNext()) {
@@ -39,11 +72,11 @@ final class Trees {
   }
 
   /** A Scala list, which is a sequence in the sense of either version. */
-  static Object sequence(List<?> items) {
+  public static <T> Seq<T> sequence(List<T> items) {
     // List.empty() is a static method in Scala 2.12 alone.
     @SuppressWarnings("unchecked")
     var list =
-        (scala.collection.immutable.List<Object>) (Object) scala.collection.immutable.Nil$.MODULE$;
+        (scala.collection.immutable.List<T>) (Object) scala.collection.immutable.Nil$.MODULE$;
     for (int i = items.size() - 1; i >= 0; i--) {
       list = new scala.collection.immutable.$colon$colon<>(items.get(i), list);
     }
@@ -51,7 +84,7 @@ final class Trees {
   }
 
   /** A new node of a class whose only constructor takes a sequence. */
-  static <T> T create(Class<T> type, Object... arguments) {
+  public static <T> T create(Class<T> type, Object... arguments) {
     try {
       return type.cast(type.getConstructors()[0].newInstance(arguments));
     } catch (ReflectiveOperationException e) {
@@ -60,14 +93,14 @@ final class Trees {
   }
 
   /** A copy of a node with other first arguments. */
-  static <T extends TreeNode<T>> T copy(TreeNode<T> node, Object... first) {
+  public static <T extends TreeNode<T>> T copy(TreeNode<T> node, Object... first) {
     Object[] arguments = new Object[node.productArity()];
     Arrays.setAll(arguments, i -> i < first.length ? first[i] : node.productElement(i));
     return node.makeCopy(arguments);
   }
 
   /** The nodes of a class in a tree, parents first. */
-  static <T extends TreeNode<T>, N> List<N> find(TreeNode<T> tree, Class<N> type) {
+  public static <T extends TreeNode<T>, N> List<N> find(TreeNode<T> tree, Class<N> type) {
     List<N> found = new ArrayList<>();
     tree.foreach(
         node -> {
@@ -79,17 +112,17 @@ final class Trees {
     return found;
   }
 
-  static <T extends TreeNode<T>> T mapChildren(TreeNode<T> node, UnaryOperator<T> change) {
+  public static <T extends TreeNode<T>> T mapChildren(TreeNode<T> node, UnaryOperator<T> change) {
     return node.mapChildren(change::apply);
   }
 
   /** Replaces the topmost nodes for which there is a replacement. */
-  static <T extends TreeNode<T>> T replace(T tree, Replacement<T> replacement) {
+  public static <T extends TreeNode<T>> T replace(T tree, Replacement<T> replacement) {
     T replaced = replacement.of(tree);
     return replaced != null ? replaced : mapChildren(tree, child -> replace(child, replacement));
   }
 
-  static List<Expression> conjuncts(Expression condition) {
+  public static List<Expression> conjuncts(Expression condition) {
     if (!(condition instanceof And and)) {
       return List.of(condition);
     }
@@ -100,7 +133,7 @@ final class Trees {
 
   /** Gives what stands in for a node, or null to leave it and go on with its children. */
   @FunctionalInterface
-  interface Replacement<T> {
+  public interface Replacement<T> {
     @Nullable T of(T node);
   }
 }
