@@ -1,8 +1,8 @@
 package io.colonnade.connector;
 
-import org.apache.spark.SparkContext$;
 import io.colonnade.connector.catalyst.BucketStrategy;
 import io.colonnade.connector.extension.ColonnadeRule;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;

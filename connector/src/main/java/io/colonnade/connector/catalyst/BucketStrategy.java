@@ -1,9 +1,5 @@
 package io.colonnade.connector.catalyst;
 
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.PlanLater;
-import org.apache.spark.sql.execution.LogicalRDD;
 import io.colonnade.connector.catalyst.BucketedScan.Buckets;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -12,8 +8,12 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.PlanLater;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
@@ -79,7 +79,8 @@ public final class BucketStrategy extends SparkStrategy {
     if (!(checkpoint.outputPartitioning() instanceof TokenPartitioning buckets)) {
       return List.of();
     }
-    List<Expression> layout = Trees.list(Trees.call(checkpoint, "outputOrdering"), Expression.class);
+    List<Expression> layout =
+        Trees.list(Trees.call(checkpoint, "outputOrdering"), Expression.class);
     layout.add(buckets);
     if (layout.stream().allMatch(part -> part.references().subsetOf(checkpoint.outputSet()))) {
       return List.of();

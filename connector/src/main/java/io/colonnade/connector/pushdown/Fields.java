@@ -66,7 +66,9 @@ public final class Fields {
 
   /** The field, if the expression is nothing but a top-level one that is not masked. */
   @Nullable Field find(Expression expression) {
-    return expression instanceof NamedReference reference && reference.fieldNames().length == 1 && !masked.contains(reference.fieldNames()[0])
+    return expression instanceof NamedReference reference
+            && reference.fieldNames().length == 1
+            && !masked.contains(reference.fieldNames()[0])
         ? byName.get(reference.fieldNames()[0])
         : null;
   }

@@ -1,6 +1,5 @@
 package io.colonnade.connector.read;
 
-import java.util.Set;
 import io.colonnade.connector.catalyst.BucketStrategy;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Aggregations;
@@ -25,6 +24,7 @@ import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
@@ -223,7 +223,8 @@ public final class ColonnadeScanBuilder
   /** The first rows of a group of whole partitions are among the first rows of each of them. */
   private List<Limit> perPartition() {
     Hint.FirstRows wanted = firstRows;
-    if (!pushdown || wanted == null
+    if (!pushdown
+        || wanted == null
         || !wanted.groups().stream().allMatch(name -> fields.named(name).isPerPartition())) {
       return List.of();
     }
@@ -305,7 +306,9 @@ public final class ColonnadeScanBuilder
   private ColonnadeScan scan(Query query) {
     // The extensions imply buckets, unless the user has turned them off.
     SQLConf settings = SQLConf.get();
-    boolean buckets = pushdown && (settings.v2BucketingEnabled() || (scope != null && !settings.contains(BUCKETING)));
+    boolean buckets =
+        pushdown
+            && (settings.v2BucketingEnabled() || (scope != null && !settings.contains(BUCKETING)));
     return new ColonnadeScan(
         source, query, fields, List.copyOf(leftToSpark), buckets ? use : Hint.Use.ROWS);
   }

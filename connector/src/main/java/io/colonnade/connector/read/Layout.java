@@ -1,6 +1,5 @@
 package io.colonnade.connector.read;
 
-import java.util.Set;
 import io.colonnade.connector.catalyst.BucketedScan.Buckets;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Limits;
@@ -21,6 +20,7 @@ import io.colonnade.storage.table.Splitting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.jspecify.annotations.Nullable;

@@ -95,8 +95,13 @@ class OptimizerFaultsTest {
                 broadcast(t.as("a"))
                     .join(t.as("b"), "grp")
                     .select(expr("a.pet"), expr("sum(b.hr) OVER (PARTITION BY a.pet)")),
-            // With no projection on the streamed side, nothing hides a layout of the other's columns.
-            t -> broadcast(t.as("a")).join(t.as("b"), "grp").groupBy("a.pet").agg(expr("max(b.pet + b.t + b.hr)")),
+            // With no projection on the streamed side, nothing hides a layout of the other's
+            // columns.
+            t ->
+                broadcast(t.as("a"))
+                    .join(t.as("b"), "grp")
+                    .groupBy("a.pet")
+                    .agg(expr("max(b.pet + b.t + b.hr)")),
             t -> t.as("a").hint("merge").join(t.as("b"), "pet").groupBy("pet").count());
     try {
       for (Dataset<Row> kept :
@@ -145,7 +150,9 @@ class OptimizerFaultsTest {
     for (String query :
         List.of(
             "SELECT parent FROM " + guarded + " JOIN $pets p ON p.pet = int(val)",
-            "SELECT parent FROM (SELECT int(val) k FROM " + guarded + ") LEFT JOIN $pets ON pet = k",
+            "SELECT parent FROM (SELECT int(val) k FROM "
+                + guarded
+                + ") LEFT JOIN $pets ON pet = k",
             "SELECT parent FROM $pets WHERE pet IN (SELECT int(val) FROM " + guarded + ")")) {
       assertThat(rows(ours(spark, query))).isEqualTo(plain(query)).containsExactly("[6]");
     }
