@@ -11,7 +11,7 @@ import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Scope;
 import io.colonnade.jobs.output.Counts;
-import io.colonnade.jobs.output.Format;
+import io.colonnade.jobs.output.PrintFormat;
 import io.colonnade.jobs.output.Result;
 import io.colonnade.jobs.output.ResultFolder;
 import io.colonnade.jobs.output.ResultTable;
@@ -43,7 +43,7 @@ abstract class Analysis extends Job {
       names = "--format",
       paramLabel = "table|csv|raw-csv",
       description = "How to print the result when there is no --into or --out.")
-  Format format = Format.TABLE;
+  PrintFormat format = PrintFormat.TABLE;
 
   /** The result for a scope. {@code source} names the readings in the result's definition. */
   abstract Result analyse(Dataset<Row> readings, Scope scope, String source);
@@ -84,9 +84,7 @@ abstract class Analysis extends Job {
     }
   }
 
-  /**
-   * Without the rows that are no readings: those that lack a pet or a time, or whose rate is NaN.
-   */
+  /** The source's rows, except those that lack a pet or a time, or whose rate is NaN. */
   private static Dataset<Row> readings(CatalogTable source) {
     Dataset<Row> rows = source.read(Readings.PET, Readings.TIME, Readings.RATE);
     DataType rate = rows.schema().apply(Readings.RATE).dataType();

@@ -1,7 +1,7 @@
 package io.colonnade.jobs;
 
 import io.colonnade.jobs.cli.Converters;
-import io.colonnade.jobs.cli.Failures;
+import io.colonnade.jobs.cli.ErrorMessages;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -54,7 +54,7 @@ public final class Colonnade {
 
   /** Runs one command, in the JVM's Spark if there is one, and gives its exit status. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
-    // A query that opens with a comment is no option.
+    // A leading space keeps a query that starts with a -- comment from being parsed as an option.
     String[] words =
         Arrays.stream(args)
             .map(arg -> arg.matches("(?s)--[^=\\n]*\\n.*") ? " " + arg : arg)
@@ -62,7 +62,7 @@ public final class Colonnade {
     try {
       return commandLine(out, err).execute(words.length == 0 ? new String[] {"--help"} : words);
     } catch (OutOfMemoryError e) {
-      return Failures.report(e, err);
+      return ErrorMessages.report(e, err);
     } finally {
       out.flush();
       err.flush();
@@ -75,8 +75,9 @@ public final class Colonnade {
         .setErr(err)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
-        .setParameterExceptionHandler(Failures::misuse)
-        .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, err));
+        .setParameterExceptionHandler(ErrorMessages::misuse)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> ErrorMessages.report(failure, err));
   }
 
   static final class Version implements IVersionProvider {

@@ -1,6 +1,6 @@
 package io.colonnade.jobs;
 
-import io.colonnade.jobs.cli.Place;
+import io.colonnade.jobs.cli.BackendOptions;
 import io.colonnade.jobs.cli.RerunOptions;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.files.StoreFolders;
@@ -27,7 +27,7 @@ final class DemoCommand extends Job {
           + Simulation.FIRST_PET
           + "' AND time >= '2019-03-04 07:01:00' AND time <= '2019-03-04 07:02:00'";
 
-  @Mixin Place place;
+  @Mixin BackendOptions backend;
   @Mixin RerunOptions rerun;
 
   @Option(
@@ -39,9 +39,9 @@ final class DemoCommand extends Job {
   @Override
   void run(SparkSession spark) throws IOException {
     StoreFolders.requireOutside(spark, "--dir", directory);
-    if (place.isGiven()) {
+    if (backend.isGiven()) {
       GenerateCommand.requireNoRealReadings(
-          new CatalogTable(place.toWrite(spark), TableOptions.DEFAULT), "Run the demo elsewhere");
+          new CatalogTable(backend.toWrite(spark), TableOptions.DEFAULT), "Run the demo elsewhere");
     }
     String csv = directory + "/simulated-readings";
     progress(
@@ -57,7 +57,7 @@ final class DemoCommand extends Job {
   /** Shows a command as it would be typed, and runs it. */
   private void step(String command, String... arguments) throws IOException {
     List<String> line = new ArrayList<>(List.of(command));
-    line.addAll(place.isGiven() ? place.arguments() : List.of("--store", directory + "/store"));
+    line.addAll(backend.isGiven() ? backend.arguments() : List.of("--store", directory + "/store"));
     line.addAll(List.of(arguments));
     report(
         "\n$ colonnade " + line.stream().map(DemoCommand::quoted).collect(Collectors.joining(" ")));

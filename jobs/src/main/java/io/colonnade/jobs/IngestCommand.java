@@ -5,7 +5,8 @@ import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.ingest.IngestSettings;
-import io.colonnade.jobs.ingest.Input;
+import io.colonnade.jobs.ingest.ParsedInput;
+import io.colonnade.jobs.ingest.formats.ColumnChoice;
 import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
@@ -75,17 +76,14 @@ final class IngestCommand extends Job {
     }
     IngestSettings settings =
         new IngestSettings(
-            petColumn,
-            timeColumn,
-            rateColumn,
-            pet == null ? null : pet.strip(),
+            new ColumnChoice(petColumn, timeColumn, rateColumn, pet == null ? null : pet.strip()),
             timeFormat,
             session.zone(),
             repeatedHour,
             rejects != null);
     progress("Reading");
-    try (Input input = Input.read(spark, files, settings)) {
-      Input.Summary found = input.summary();
+    try (ParsedInput input = ParsedInput.read(spark, files, settings)) {
+      ParsedInput.Summary found = input.summary();
       if (rejects != null && found.rejected() > 0) {
         input.rejects().write().mode("append").json(rejects);
         if (found.stored() == 0) {
@@ -99,7 +97,7 @@ final class IngestCommand extends Job {
         if (pets.equals(target)) {
           throw new ColonnadeException(pets + " keeps the pets' ids. Pass another --table");
         }
-        // First, so that no reading is ever without its pet's id.
+        // The ids are written first, so that a failure leaves no reading without its pet's id.
         pets.requireShape(List.of(Readings.PET), PetIds.ORIGINAL_ID);
         pets.createIfAbsent(PetIds.CQL, "");
         pets.append(ids.get());
@@ -114,7 +112,7 @@ final class IngestCommand extends Job {
     }
   }
 
-  private void summarise(Input.Summary summary, CatalogTable target) {
+  private void summarise(ParsedInput.Summary summary, CatalogTable target) {
     report(
         String.format(
             Locale.ROOT,

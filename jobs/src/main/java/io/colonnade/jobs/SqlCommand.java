@@ -1,8 +1,8 @@
 package io.colonnade.jobs;
 
-import io.colonnade.jobs.cli.Place;
+import io.colonnade.jobs.cli.BackendOptions;
 import io.colonnade.jobs.heartrate.Readings;
-import io.colonnade.jobs.output.Format;
+import io.colonnade.jobs.output.PrintFormat;
 import io.colonnade.jobs.table.Catalog;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "sql", description = "Run Spark SQL with Colonnade as the default catalog.")
 final class SqlCommand extends Job {
-  @Mixin Place place;
+  @Mixin BackendOptions backend;
 
   @Parameters(arity = "1..*", paramLabel = "QUERY", description = "Statements, run in turn.")
   List<String> queries;
@@ -22,12 +22,12 @@ final class SqlCommand extends Job {
       names = "--format",
       paramLabel = "table|csv|raw-csv",
       description = "A table of the first rows (the default), or every row as CSV.")
-  Format format = Format.TABLE;
+  PrintFormat format = PrintFormat.TABLE;
 
   @Override
   void run(SparkSession spark) {
-    if (place.isGiven()) {
-      Catalog catalog = place.toRead(spark);
+    if (backend.isGiven()) {
+      Catalog catalog = backend.toRead(spark);
       spark.conf().set("spark.sql.defaultCatalog", catalog.name());
       List<String> keyspaces = catalog.keyspaces();
       if (keyspaces.size() == 1 || keyspaces.contains(Readings.KEYSPACE)) {

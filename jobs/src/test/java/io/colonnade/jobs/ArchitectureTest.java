@@ -14,7 +14,8 @@ class ArchitectureTest {
   @Test
   void jobsUseTheConnectorAsAnyUserWould() {
     // Packages below the two roots are the modules' own business.
-    JOBS.forbid("io.colonnade.storage.*");
+    // The exception is the shuffle, which needs a key's token before there is a table.
+    JOBS.reserve("io.colonnade.storage.*", "ingest.shuffle");
     JOBS.forbid("io.colonnade.connector.*");
   }
 

@@ -1,6 +1,7 @@
 package io.colonnade.jobs.cli;
 
-import io.colonnade.jobs.files.QuickLocalFileSystem;
+import io.colonnade.connector.Secrets;
+import io.colonnade.jobs.files.LocalDisk;
 import io.colonnade.storage.ColonnadeException;
 import java.io.File;
 import java.io.IOException;
@@ -22,6 +23,8 @@ import picocli.CommandLine.Option;
 /** The options that shape the Spark session. */
 public final class SessionOptions {
   private static final String MASTER = "spark.master";
+  private static final String REDACTION = "spark.redaction.regex";
+  private static final String SPARKS_REDACTION = "(?i)secret|password|token|access[.]?key";
   private static final String TIME_ZONE = "spark.sql.session.timeZone";
 
   @Option(
@@ -105,7 +108,7 @@ public final class SessionOptions {
             .newSession();
     all.forEach(
         (key, value) -> {
-          if (!value.equals(spark.conf().get(key, null))) {
+          if (!key.equals(REDACTION) && !value.equals(spark.conf().get(key, null))) {
             spark.conf().set(key, value);
           }
         });
@@ -132,11 +135,13 @@ public final class SessionOptions {
           .setIfMissing("spark.ui.enabled", "false")
           .setIfMissing("spark.driver.host", "localhost")
           .setIfMissing("spark.sql.warehouse.dir", temporaryFolder())
-          .setIfMissing("spark.hadoop.fs.file.impl", QuickLocalFileSystem.class.getName())
+          .setIfMissing("spark.hadoop.fs.file.impl", LocalDisk.ForSpark.class.getName())
           .setIfMissing(
               "spark.sql.shuffle.partitions",
               String.valueOf(4 * Runtime.getRuntime().availableProcessors()));
     }
+    // Spark writes these settings to its event log before the connector can hide any.
+    conf.set(REDACTION, conf.get(REDACTION, SPARKS_REDACTION) + "|" + Secrets.PATTERN);
     return conf.setIfMissing("spark.app.name", name)
         .setIfMissing("spark.sql.extensions", "io.colonnade.connector.ColonnadeExtensions")
         .setIfMissing("spark.sql.sources.v2.bucketing.enabled", "true");

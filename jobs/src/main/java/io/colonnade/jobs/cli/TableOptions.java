@@ -16,7 +16,7 @@ public final class TableOptions {
   public static final TableName DEFAULT = new TableName(Readings.KEYSPACE, Readings.TABLE);
   private static final int TABLES_SHOWN = 20;
 
-  @Mixin Place place;
+  @Mixin BackendOptions backend;
 
   @Option(
       names = "--table",
@@ -34,7 +34,7 @@ public final class TableOptions {
 
   /** The table, which must be new or able to keep all readings apart. */
   public CatalogTable forReadings(SparkSession spark) {
-    CatalogTable table = new CatalogTable(place.toWrite(spark), name());
+    CatalogTable table = new CatalogTable(backend.toWrite(spark), name());
     table.requireShape(Readings.KEY, Readings.RATE);
     if (table.exists() && !table.cqlType(Readings.TIME).equals("timestamp")) {
       throw new ColonnadeException(
@@ -46,7 +46,7 @@ public final class TableOptions {
 
   /** The table, which must exist. */
   public CatalogTable toRead(SparkSession spark) {
-    Catalog catalog = place.toRead(spark);
+    Catalog catalog = backend.toRead(spark);
     CatalogTable table = new CatalogTable(catalog, name());
     if (table.exists()) {
       return table;

@@ -1,2 +1,2 @@
-/** Options that several commands share, the forms of their values, and how failures are told. */
+/** Options that several commands share, the forms of their values, and error messages. */
 package io.colonnade.jobs.cli;

@@ -11,13 +11,15 @@ import org.apache.hadoop.fs.Path;
 public final class FileSystems {
   private FileSystems() {}
 
-  /**
-   * A local disk comes without Hadoop's checksum files, which would refuse a file that was edited
-   * since Spark wrote it, and any name with a colon.
-   */
+  /** The file system of a path, which for a local one is {@link LocalDisk}. */
   public static FileSystem of(Path path, Configuration conf) throws IOException {
     FileSystem fs = FileSystemCache.get(path, conf);
-    return fs instanceof LocalFileSystem local ? local.getRaw() : fs;
+    if (fs instanceof LocalFileSystem) {
+      FileSystem disk = new LocalDisk();
+      disk.initialize(fs.getUri(), conf);
+      return disk;
+    }
+    return fs;
   }
 
   /** A path as typed, in which only {@code scheme:/} starts a URI. */

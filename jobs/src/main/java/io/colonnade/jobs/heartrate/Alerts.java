@@ -70,7 +70,8 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
             .withColumn(LIMIT, when(col(KIND).equalTo("high"), high.rate()).otherwise(low.rate()));
     Column continues =
         coalesce(col(KIND).equalTo(kindOf(PREVIOUS_RATE)).and(afterGap.equalTo(false)), lit(false));
-    // A gap ends a run, so each is found at the start of the next one.
+    // A run is a series of readings of one kind. The reading after a gap always starts a new
+    // run, so each run can also report the gap before it.
     Dataset<Row> runs =
         marked
             .where(col(KIND).isNotNull().or(afterGap))

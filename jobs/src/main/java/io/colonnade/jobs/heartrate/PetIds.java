@@ -21,7 +21,8 @@ public final class PetIds {
 
   /**
    * A UUID in lower case: the id itself, or else the version 3 UUID of its UTF-8 bytes. Spellings
-   * that only tell how a file was saved give one UUID: 7 and 7.0, and Unicode's forms of a letter.
+   * that depend on how a file was saved give the same UUID: 7 and 7.0, and Unicode's forms of a
+   * letter.
    */
   public static String uuid(String id) {
     if (UUID_TEXT.matcher(id).matches()) {
@@ -33,7 +34,7 @@ public final class PetIds {
     return UUID.nameUUIDFromBytes(bytes).toString();
   }
 
-  /** The same for ids that differ only in letter case, punctuation or leading zeros. */
+  /** A key that is equal for ids that differ only in letter case, punctuation or leading zeros. */
   public static String likeness(String id) {
     return id.toLowerCase(Locale.ROOT).replaceAll("^0+|[^\\p{L}\\p{N}]", "");
   }

@@ -16,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param to left out; null, like {@code from}, for no bound
  */
 public record Scope(List<String> pets, @Nullable Instant from, @Nullable Instant to, ZoneId zone) {
-  /** The scope of the starts of all buckets that this one touches. */
+  /**
+   * Moves {@code from} back to the start of its bucket, to select whole buckets by their starts.
+   */
   public Scope aligned(Width width) {
     return new Scope(pets, from == null ? null : width.start(from, zone), to, zone);
   }
 
-  /** A scope that holds the whole of every bucket that this one touches, and perhaps more. */
+  /** Widens both ends, to select at least every reading of the buckets that this scope touches. */
   public Scope covering(Width width) {
     return new Scope(
         pets, aligned(width).from, to == null ? null : width.endOfBucketsBefore(to, zone), zone);

@@ -26,8 +26,8 @@ public enum Width {
   }
 
   /**
-   * What the times of one bucket share, which cast to a timestamp is its start. Where the clocks go
-   * back to midnight, as in the Azores, {@code date_trunc} would cut the day in two.
+   * The grouping key of a time's bucket. Cast to a timestamp, it is the bucket's start. Where the
+   * clocks go back to midnight, as in the Azores, {@code date_trunc} would cut the day in two.
    */
   Column bucket(Column time) {
     return this == DAY ? to_date(time) : date_trunc(toString(), time);

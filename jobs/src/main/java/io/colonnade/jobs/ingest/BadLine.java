@@ -8,10 +8,10 @@ import java.util.Comparator;
 /**
  * A line that cannot be stored.
  *
- * @param line counted from the start of its piece
+ * @param line counted from the start of its split
  */
 @DefaultSerializer(JavaSerializer.class)
-record BadLine(int piece, long line, String reason, String text) implements Serializable {
+record BadLine(int split, long line, String reason, String text) implements Serializable {
   static final Comparator<BadLine> INPUT_ORDER =
-      Comparator.comparingInt(BadLine::piece).thenComparingLong(BadLine::line);
+      Comparator.comparingInt(BadLine::split).thenComparingLong(BadLine::line);
 }

@@ -1,6 +1,14 @@
 package io.colonnade.jobs.ingest;
 
 import io.colonnade.jobs.files.FileSystems;
+import io.colonnade.jobs.ingest.formats.ColumnChoice;
+import io.colonnade.jobs.ingest.formats.CsvFormat;
+import io.colonnade.jobs.ingest.formats.FileRange;
+import io.colonnade.jobs.ingest.formats.JsonLinesFormat;
+import io.colonnade.jobs.ingest.formats.Lines;
+import io.colonnade.jobs.ingest.formats.ParquetFormat;
+import io.colonnade.jobs.ingest.formats.RecordFormat;
+import io.colonnade.jobs.ingest.time.TimeParser;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.Globs;
 import java.io.IOException;
@@ -24,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeFormat as for {@link TimeParser}
  */
 record InputFile(
-    Path path, long length, boolean splittable, Layout layout, @Nullable String timeFormat)
+    Path path, long length, boolean splittable, RecordFormat format, @Nullable String timeFormat)
     implements Serializable {
   private static final int HEAD_LINES = 100;
   private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
@@ -71,11 +79,11 @@ record InputFile(
     }
     try {
       boolean splittable = Lines.codec(path, conf) == null;
-      Layout layout =
+      RecordFormat format =
           isParquet(path, conf)
-              ? ParquetLayout.recognise(name(path), path, conf, settings)
-              : textLayout(path, conf, settings);
-      return new InputFile(path, length, splittable, layout, settings.timeFormat());
+              ? ParquetFormat.recognise(name(path), path, conf, settings.columns())
+              : textFormat(path, conf, settings.columns());
+      return new InputFile(path, length, splittable, format, settings.timeFormat());
     } catch (IOException e) {
       throw unreadable(name(path), e);
     }
@@ -87,10 +95,10 @@ record InputFile(
     }
   }
 
-  private static Layout textLayout(Path path, Configuration conf, IngestSettings settings)
+  private static RecordFormat textFormat(Path path, Configuration conf, ColumnChoice choice)
       throws IOException {
     List<String> head = new ArrayList<>();
-    try (Lines lines = new Lines(Stretch.whole(path), conf)) {
+    try (Lines lines = new Lines(FileRange.whole(path), conf)) {
       for (String line = lines.next();
           line != null && head.size() < HEAD_LINES;
           line = lines.next()) {
@@ -105,9 +113,9 @@ record InputFile(
     if (first.indexOf('\0') >= 0) {
       throw new ColonnadeException(name(path) + " is not UTF-8 text. Save it as CSV in UTF-8");
     }
-    return JsonLayout.suits(head)
-        ? JsonLayout.recognise(name(path), head, settings)
-        : CsvLayout.recognise(name(path), head, settings);
+    return JsonLinesFormat.suits(head)
+        ? JsonLinesFormat.recognise(name(path), head, choice)
+        : CsvFormat.recognise(name(path), head, choice);
   }
 
   static ColonnadeException unreadable(String name, IOException cause) {
@@ -122,11 +130,11 @@ record InputFile(
     return name(path);
   }
 
-  InputFile withTimeFormat(String format) {
-    return new InputFile(path, length, splittable, layout, format);
+  InputFile withTimeFormat(String other) {
+    return new InputFile(path, length, splittable, format, other);
   }
 
   InputFile unsplit() {
-    return new InputFile(path, length, false, layout, timeFormat);
+    return new InputFile(path, length, false, format, timeFormat);
   }
 }

@@ -2,6 +2,7 @@ package io.colonnade.jobs.ingest;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import io.colonnade.jobs.ingest.shuffle.BlockPacker;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,13 +31,13 @@ record RepeatedTime(
     hour.forEach(readings::add);
     readings.sort(Comparator.comparing(RepeatedTime::asBadLine, BadLine.INPUT_ORDER));
     List<Serializable> settled = new ArrayList<>();
-    int oldestFirst = turn(readings, 1);
-    int newestFirst = turn(readings, -1);
+    int oldestFirst = secondPassStart(readings, 1);
+    int newestFirst = secondPassStart(readings, -1);
     if (oldestFirst == 0 && newestFirst == 0) {
       readings.forEach(reading -> settled.add(reading.asBadLine));
       return settled;
     }
-    BlockPacker packer = new BlockPacker(readings.get(0).asBadLine.piece());
+    BlockPacker packer = new BlockPacker(readings.get(0).asBadLine.split());
     for (int i = 0; i < readings.size(); i++) {
       RepeatedTime reading = readings.get(i);
       boolean later = oldestFirst > 0 ? i >= oldestFirst : i < newestFirst;
@@ -45,15 +46,16 @@ record RepeatedTime(
           reading.millis + (later ? reading.repeatMillis : 0),
           reading.rate);
     }
-    packer.drainTo(settled::add);
+    settled.add(packer.drain());
     return settled;
   }
 
   /**
-   * Where the second pass starts, if times run in the direction but for one step against it of at
-   * least half the repeat, which no jitter explains. Otherwise 0.
+   * The index at which the hour starts again, or 0 if the order does not show it. Times must run in
+   * the given direction except for one jump back, as in 02:40, 02:55, 02:05, 02:20. A jump of less
+   * than half the repeated period could be a clock's jitter, and does not count.
    */
-  private static int turn(List<RepeatedTime> readings, int direction) {
+  private static int secondPassStart(List<RepeatedTime> readings, int direction) {
     int turn = 0;
     int steps = 0;
     for (int i = 1; i < readings.size(); i++) {

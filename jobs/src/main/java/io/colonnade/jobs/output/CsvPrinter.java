@@ -24,7 +24,7 @@ final class CsvPrinter {
     this.guardFormulas = guardFormulas;
   }
 
-  /** Tells whether any text had to be guarded. */
+  /** Returns whether any text got an apostrophe to keep it from running as a formula. */
   boolean print(String[] names, Iterator<Row> rows) {
     // A query that fails at once should print no header.
     boolean more = rows.hasNext();

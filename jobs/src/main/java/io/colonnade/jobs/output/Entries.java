@@ -45,7 +45,7 @@ final class Entries {
     return path.matches("(" + DAY + "/)?" + FILE);
   }
 
-  /** The paths below a folder of our files, those of days included. */
+  /** The relative paths of our files in a folder and in its day folders. */
   static List<String> files(FileSystem fs, Path folder) throws IOException {
     List<String> files = new ArrayList<>();
     for (String name : in(fs, folder)) {
@@ -58,7 +58,7 @@ final class Entries {
     return files;
   }
 
-  /** Hadoop's own answers false both if nothing was there and if it is there still. */
+  /** Hadoop's delete returns false both for a missing path and for a failure. */
   static void delete(FileSystem fs, Path path) throws IOException {
     if (!fs.delete(path, true) && fs.exists(path)) {
       throw new IOException("Cannot delete " + path);
@@ -66,15 +66,15 @@ final class Entries {
   }
 
   /** Deletes a day's folder that holds nothing any more. */
-  static void deleteIfSpent(FileSystem fs, Path folder) throws IOException {
+  static void deleteIfEmpty(FileSystem fs, Path folder) throws IOException {
     if (isOurs(folder.getName())
         && fs.exists(folder)
-        && fs.listStatus(folder, path -> !isLitter(path.getName())).length == 0) {
+        && fs.listStatus(folder, path -> !isSidecar(path.getName())).length == 0) {
       fs.delete(folder, true);
     }
   }
 
-  private static boolean isLitter(String name) {
+  private static boolean isSidecar(String name) {
     return name.endsWith(".crc") || name.equals(".DS_Store");
   }
 
@@ -82,7 +82,7 @@ final class Entries {
   static void requireReplaceable(FileSystem fs, Path entry) throws IOException {
     for (FileStatus inside : fs.listStatus(entry)) {
       String name = inside.getPath().getName();
-      if (!isOurs(name) && !isLitter(name)) {
+      if (!isOurs(name) && !isSidecar(name)) {
         throw new ColonnadeException(
             "%s would be replaced, but holds %s, which Colonnade did not write. Move it elsewhere"
                 .formatted(entry, name));

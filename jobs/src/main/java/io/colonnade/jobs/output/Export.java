@@ -39,7 +39,7 @@ public final class Export {
   private static final long UNCOMPRESSED_BYTES_A_FILE = 1 << 30;
   private static final long BUFFERED_BYTES_A_TASK = 256 << 20;
 
-  /** A time series packs millions of values into this, and readers unpack a row group whole. */
+  /** Small, because a time series compresses so well, and readers decode a whole row group. */
   private static final long ROW_GROUP_BYTES_A_COLUMN = 4 << 20;
 
   private final CatalogTable table;
@@ -71,7 +71,9 @@ public final class Export {
     }
   }
 
-  /** A null time column is the first of the key, or else of the table; an empty one is none. */
+  /**
+   * A null {@code timeColumn} means the key's first time, or else the table's. Empty means none.
+   */
   public Export(CatalogTable table, @Nullable String timeColumn, ZoneId zone) {
     this.table = table;
     this.spark = table.catalog().spark();
@@ -214,7 +216,8 @@ public final class Export {
 
   /**
    * Files are read in key order, so each task can write a file for every day as it goes, with no
-   * shuffle and no sort. That suits few days of many rows; this gives the number of tasks if so.
+   * shuffle and no sort. That pays only for few days with many rows each. Gives the number of tasks
+   * in that case, and nothing otherwise.
    */
   private Optional<Integer> splitsWithoutShuffle(Dataset<Row> rows, Column time) {
     if (table.catalog().kind() == Catalog.Kind.CLUSTER) {

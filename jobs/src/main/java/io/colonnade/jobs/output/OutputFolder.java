@@ -20,16 +20,16 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * A folder of Parquet that changes only once its new files are complete. Readers skip names that
- * start with an underscore, so the bookkeeping lives inside it, beside that of a {@link Swap}:
+ * start with an underscore, so the bookkeeping lives inside it. {@link Swap} adds to these files:
  *
  * <pre>
  * _colonnade/definition        what the folder holds
  * _colonnade/source            the id of the table that it came from, if that is known
- * _colonnade/staging-TIME-ID/  a run's new entries; on an object store a folder has no time
+ * _colonnade/staging-TIME-ID/  a run's new entries; TIME, since S3 does not date folders
  * </pre>
  */
 final class OutputFolder implements Closeable {
-  private static final String BOOKS = "_colonnade";
+  private static final String METADATA = "_colonnade";
   private static final Pattern STAGING = Pattern.compile("staging-(\\d{1,18})-.+");
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
@@ -38,7 +38,7 @@ final class OutputFolder implements Closeable {
   private final String definition;
   private final Rerun rerun;
   private final Predicate<String> inScope;
-  private final Path books;
+  private final Path metadata;
   private final Path marker;
   private final Path source;
   private final Path staging;
@@ -52,16 +52,16 @@ final class OutputFolder implements Closeable {
     this.definition = definition.strip();
     this.rerun = rerun;
     this.inScope = inScope;
-    books = new Path(root, BOOKS);
-    marker = new Path(books, "definition");
-    source = new Path(books, "source");
-    staging = new Path(books, "staging-" + System.currentTimeMillis() + "-" + UUID.randomUUID());
+    metadata = new Path(root, METADATA);
+    marker = new Path(metadata, "definition");
+    source = new Path(metadata, "source");
+    staging = new Path(metadata, "staging-" + System.currentTimeMillis() + "-" + UUID.randomUUID());
   }
 
   /**
    * Refuses a folder that holds anything but earlier output of the same definition.
    *
-   * @param inScope tells by their names the entries that this run replaces
+   * @param inScope selects by name the entries (files or day folders) that this run replaces
    */
   static OutputFolder open(
       SparkSession spark,
@@ -84,8 +84,8 @@ final class OutputFolder implements Closeable {
       FileSystem fs, Path path, String definition, Rerun rerun, Predicate<String> inScope)
       throws IOException {
     OutputFolder folder = new OutputFolder(fs, fs.makeQualified(path), definition, rerun, inScope);
-    if (fs.exists(folder.books)) {
-      try (Swap swap = new Swap(fs, folder.root, folder.books)) {
+    if (fs.exists(folder.metadata)) {
+      try (Swap swap = new Swap(fs, folder.root, folder.metadata)) {
         folder.outgoing = folder.inspect(swap);
       }
     } else {
@@ -94,7 +94,7 @@ final class OutputFolder implements Closeable {
     return folder;
   }
 
-  /** Checks that the folder is this run's to change, and gives the entries in its scope. */
+  /** Checks that the folder holds this output, and lists the entries that the run replaces. */
   private List<String> inspect(Swap swap) throws IOException {
     if (!fs.exists(marker)) {
       requireEmpty();
@@ -128,7 +128,7 @@ final class OutputFolder implements Closeable {
   }
 
   private static boolean isForeign(Path path) {
-    return !path.getName().equals(BOOKS) && !path.getName().startsWith(".");
+    return !path.getName().equals(METADATA) && !path.getName().startsWith(".");
   }
 
   /** Where to write the new entries. It does not exist yet. */
@@ -153,7 +153,7 @@ final class OutputFolder implements Closeable {
 
   /** Moves the staged entries in, and removes the old ones in scope. */
   void publish() throws IOException {
-    try (Swap swap = new Swap(fs, root, books)) {
+    try (Swap swap = new Swap(fs, root, metadata)) {
       if (!inspect(swap).equals(outgoing)) {
         throw new ColonnadeException(
             "Another run changed %s meanwhile. Run this one again"
@@ -174,9 +174,9 @@ final class OutputFolder implements Closeable {
   @Override
   public void close() throws IOException {
     fs.delete(staging, true);
-    if (fs.exists(books)) {
+    if (fs.exists(metadata)) {
       long abandonedBefore = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
-      for (FileStatus other : fs.listStatus(books)) {
+      for (FileStatus other : fs.listStatus(metadata)) {
         Matcher name = STAGING.matcher(other.getPath().getName());
         if (name.matches() && Long.parseLong(name.group(1)) < abandonedBefore) {
           fs.delete(other.getPath(), true);

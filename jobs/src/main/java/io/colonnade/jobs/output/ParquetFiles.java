@@ -19,7 +19,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 
-/** Parquet files that were written for time series, and whose footers hold all the rows sent. */
+/**
+ * Writes Parquet with encodings that suit time series, and checks the row counts in its footers.
+ */
 public record ParquetFiles(long rows, int files) {
   static Dataset<Row> read(DataFrameReader reader, List<Path> entries) {
     // Spark would take a bracket in a folder's name for a pattern.

@@ -72,7 +72,7 @@ public final class ResultTable {
         table.addColumns(added);
       }
       // Percentiles that this run lacks are cleared: they describe older readings. Columns that
-      // users added are theirs.
+      // users added are not written, and so keep their values.
       String[] percentiles = present.stream().filter(Rollup::isPercentile).toArray(String[]::new);
       table.append(fresh.unionByName(table.read(percentiles).limit(0), true));
       Dataset<Row> keys = fresh.select(PET, result.timeColumn());
@@ -104,7 +104,7 @@ public final class ResultTable {
     return type.equals("string") ? "text" : type.replaceFirst("\\(.*", "");
   }
 
-  /** Deletes each run of neighbouring rows that the result lacks with one range tombstone. */
+  /** Deletes the stored rows that the result lacks. Adjacent ones share a range tombstone. */
   private static long removeStale(CatalogTable table, Result result) {
     String time = result.timeColumn();
     Iterator<Row> pets =

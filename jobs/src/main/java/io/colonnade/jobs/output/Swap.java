@@ -12,12 +12,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The sole right to change an output folder, and the exchange of its entries for new ones.
+ * Replaces an output folder's entries with new ones, all or none, under a lock.
  *
  * <pre>
- * lock-ID    held meanwhile
+ * lock-ID    exists while a run holds the lock
  * replaced/  the old entries
- * added      the files that are new
+ * added      a list of the new files
  * </pre>
  *
  * Deleting {@code added} commits a swap. One that stopped short of that is undone, by its own run
@@ -30,13 +30,13 @@ final class Swap implements Closeable {
   private final Path added;
   private final SwapLock lock;
 
-  /** Waits for its turn. {@code books} is the folder for its own files. */
-  Swap(FileSystem fs, Path root, Path books) throws IOException {
+  /** Waits for the lock. The files above are kept in {@code metadata}. */
+  Swap(FileSystem fs, Path root, Path metadata) throws IOException {
     this.fs = fs;
     this.root = root;
-    replaced = new Path(books, "replaced");
-    added = new Path(books, "added");
-    lock = SwapLock.acquire(fs, books, SwapLock.LEASE);
+    replaced = new Path(metadata, "replaced");
+    added = new Path(metadata, "added");
+    lock = SwapLock.acquire(fs, metadata, SwapLock.LEASE);
   }
 
   /** Takes the old entries out and moves the staged ones in, or does neither. */
@@ -67,7 +67,7 @@ final class Swap implements Closeable {
       for (String file : read(added).lines().filter(Entries::isOurFile).toList()) {
         Path path = new Path(root, file);
         delete(path);
-        Entries.deleteIfSpent(fs, path.getParent());
+        Entries.deleteIfEmpty(fs, path.getParent());
       }
       for (String file : Entries.files(fs, replaced)) {
         if (!fs.exists(new Path(root, file))) {
@@ -103,7 +103,7 @@ final class Swap implements Closeable {
   private void move(String name, Path from, Path to) throws IOException {
     lock.requireHeld();
     Path target = new Path(to, name);
-    // HDFS and the local disk would put a folder inside one that has its name.
+    // If the target folder exists, HDFS and the local disk would move the source into it.
     if (fs.exists(target) || !fs.rename(new Path(from, name), target)) {
       throw new IOException("Cannot move %s from %s to %s".formatted(name, from, to));
     }

@@ -18,9 +18,10 @@ import org.slf4j.LoggerFactory;
 /**
  * Lets one run at a time move a folder's entries, as when several days are exported at once.
  *
- * <p>On S3 and on Hadoop's local disk two runs can both create one file, so each creates a claim of
- * its own, and holds the lock if a listing then shows no other. A claim that is no longer renewed
- * is a dead run's. Its age is told by the file system's clock, which may not be this machine's.
+ * <p>Creating a file is not exclusive on S3 or Hadoop's local disk. So each run creates a claim
+ * file with a name of its own, and holds the lock if a listing then shows no other claim. A claim
+ * that has not been renewed for a lease belongs to a dead run. Ages come from the file system's
+ * clock, since this machine's may differ.
  */
 final class SwapLock implements Closeable {
   static final Duration LEASE = Duration.ofMinutes(2);
@@ -37,7 +38,7 @@ final class SwapLock implements Closeable {
   private SwapLock(FileSystem fs, Path claim, Duration lease) {
     this.fs = fs;
     this.claim = claim;
-    // From a thread of its own, since one rename on an object store may outlast the lease.
+    // Renewals need their own thread, since one rename on an object store may outlast the lease.
     long period = lease.toMillis() / RENEWALS_A_LEASE;
     renewals = timer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
   }

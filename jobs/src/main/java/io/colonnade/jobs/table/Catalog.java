@@ -29,7 +29,7 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
     return register(spark, name, Kind.STORE, directory);
   }
 
-  /** Refuses what a catalog would write to: a store, or a folder that could become one. */
+  /** Refuses a store or an empty folder, since the catalog could write to those. */
   public static Catalog snapshot(
       SparkSession spark,
       String name,

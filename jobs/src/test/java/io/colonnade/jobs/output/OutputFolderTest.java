@@ -32,15 +32,21 @@ final class OutputFolderTest {
 
   @TempDir Path root;
 
+  /** The local disk, ready for use, for tests to override. */
+  private static class TestDisk extends RawLocalFileSystem {
+    TestDisk() throws IOException {
+      initialize(URI.create("file:///"), new Configuration());
+    }
+  }
+
   /** Fails one rename and, if the process is to count as killed, every change after it. */
-  private static final class FailingFileSystem extends RawLocalFileSystem {
+  private static final class FailingFileSystem extends TestDisk {
     private final boolean killed;
     private int renamesLeft;
 
     FailingFileSystem(int renames, boolean killed) throws IOException {
       this.renamesLeft = renames;
       this.killed = killed;
-      initialize(URI.create("file:///"), new Configuration());
     }
 
     @Override
@@ -81,7 +87,7 @@ final class OutputFolderTest {
   void aFolderThatWasCopiedInPartLosesNoFile() throws IOException {
     publish(healthy(), "old", 1, 1);
     RawLocalFileSystem objectStore =
-        new RawLocalFileSystem() {
+        new TestDisk() {
           @Override
           public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
               throws IOException {
@@ -94,7 +100,6 @@ final class OutputFolderTest {
             return false;
           }
         };
-    objectStore.initialize(URI.create("file:///"), new Configuration());
     assertThatThrownBy(() -> publish(objectStore, "new", 1)).isInstanceOf(IOException.class);
     assertThat(visibleFiles()).containsExactly("day=2024-01-01 old", "day=2024-01-01 old");
   }
@@ -103,7 +108,7 @@ final class OutputFolderTest {
   void aRunThatWasTakenForDeadChangesNothingMore() throws IOException {
     publish(healthy(), "old", 1, 2);
     RawLocalFileSystem stalling =
-        new RawLocalFileSystem() {
+        new TestDisk() {
           @Override
           public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
               throws IOException {
@@ -115,7 +120,6 @@ final class OutputFolderTest {
             return moved;
           }
         };
-    stalling.initialize(URI.create("file:///"), new Configuration());
     assertThatThrownBy(() -> publish(stalling, "slow", 1, 2)).hasMessageContaining("for dead");
     assertThat(visibleFiles()).containsExactly("day=2024-01-01 quick", "day=2024-01-02 quick");
   }
@@ -219,8 +223,8 @@ final class OutputFolderTest {
     assertThatThrownBy(() -> open(healthy(), "rollup")).hasMessageContaining("holds the export");
   }
 
-  private static FailingFileSystem healthy() throws IOException {
-    return new FailingFileSystem(Integer.MAX_VALUE, false);
+  private static FileSystem healthy() throws IOException {
+    return new TestDisk();
   }
 
   private org.apache.hadoop.fs.Path path() {

@@ -1,5 +1,6 @@
 package io.colonnade.storage.scan;
 
+import io.colonnade.storage.TaskCount;
 import io.colonnade.storage.merge.PartitionCutter;
 import io.colonnade.storage.ring.KeyCodec;
 import io.colonnade.storage.ring.PartitionKey;
@@ -141,10 +142,7 @@ final class SplitPlanner {
     long work = bytes + (keys == null ? 0 : keys.size() * SEEK_BYTES);
     long tasks = Math.max(1, splitting.parallelism());
     long bySize = Math.max(1, (bytes + splitting.splitBytes() - 1) / splitting.splitBytes());
-    // Whole waves of tasks leave no core idle at the end.
-    long waves = (bySize + tasks - 1) / tasks * tasks;
-    long worthwhile = Math.max(bySize, (work + minSplitBytes / 2) / minSplitBytes);
-    return (int) Math.min(Integer.MAX_VALUE, Math.min(waves, worthwhile));
+    return TaskCount.of(bySize, (work + minSplitBytes / 2) / minSplitBytes, tasks);
   }
 
   /** A partition above this size is shared among tasks, since it would hold the stage up. */

@@ -1,0 +1,50 @@
+package io.colonnade.jobs.ingest;
+
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import io.colonnade.jobs.ingest.formats.Columns;
+import io.colonnade.jobs.ingest.formats.FileRange;
+import io.colonnade.jobs.ingest.formats.Records;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The part of an input file that one task reads.
+ *
+ * @param index its position among the splits of all files
+ */
+@DefaultSerializer(JavaSerializer.class)
+record InputSplit(int index, int fileIndex, InputFile file, FileRange range)
+    implements Serializable {
+  /** Cuts the files into splits of at most about {@code size} bytes, where they can be cut. */
+  static List<InputSplit> cut(List<InputFile> files, long size) {
+    List<InputSplit> splits = new ArrayList<>();
+    for (int index = 0; index < files.size(); index++) {
+      InputFile file = files.get(index);
+      long count = file.splittable() ? (file.length() + size - 1) / size : 1;
+      long step = file.length() / count;
+      for (long i = 0; i < count; i++) {
+        long end = i == count - 1 ? Long.MAX_VALUE : (i + 1) * step;
+        splits.add(
+            new InputSplit(splits.size(), index, file, new FileRange(file.path(), i * step, end)));
+      }
+    }
+    return splits;
+  }
+
+  Records open(Configuration conf) throws IOException {
+    return file.format().open(range, conf);
+  }
+
+  /** A record's time, completed by its date where that has a column of its own. */
+  String time(List<String> cells) {
+    Columns columns = file.format().columns();
+    String time = cells.get(columns.time());
+    boolean timeOfDay =
+        columns.date() != Columns.ABSENT && (time.startsWith(":", 1) || time.startsWith(":", 2));
+    return timeOfDay ? cells.get(columns.date()) + " " + time : time;
+  }
+}

@@ -1,0 +1,108 @@
+package io.colonnade.jobs.ingest;
+
+import io.colonnade.jobs.ingest.formats.Records;
+import io.colonnade.jobs.ingest.time.DateOrder;
+import io.colonnade.jobs.ingest.time.TimeParser;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskFailureListener;
+
+/**
+ * One pass of the parser over all the files.
+ *
+ * @param summaries one for each split
+ * @param items what {@link SplitParser} yields, kept on the executors' disks
+ */
+record ParsePass(
+    List<InputFile> files,
+    List<InputSplit> splits,
+    List<SplitSummary> summaries,
+    JavaRDD<Serializable> items) {
+
+  static ParsePass run(
+      JavaSparkContext context,
+      Broadcast<SerializableConfiguration> conf,
+      List<InputFile> files,
+      IngestSettings settings,
+      long splitSize) {
+    List<InputSplit> splits = InputSplit.cut(files, splitSize);
+    long bytes = files.stream().mapToLong(InputFile::length).sum();
+    // Small files share a task.
+    int tasks =
+        (int) Math.min(splits.size(), context.defaultParallelism() * (4 + bytes / splitSize));
+    JavaRDD<Serializable> items =
+        context
+            .parallelize(splits, tasks)
+            .flatMap(split -> parse(split, conf.value(), settings))
+            .persist(StorageLevel.DISK_ONLY());
+    return new ParsePass(files, splits, only(SplitSummary.class, items).collect(), items);
+  }
+
+  static <T> JavaRDD<T> only(Class<T> kind, JavaRDD<Serializable> items) {
+    return items.filter(kind::isInstance).map(kind::cast);
+  }
+
+  private static Iterator<Serializable> parse(
+      InputSplit split, SerializableConfiguration conf, IngestSettings settings) {
+    try {
+      Records records = split.open(conf.value());
+      TaskFailureListener close = (task, failure) -> IOUtils.closeStream(records);
+      TaskContext.get().addTaskFailureListener(close);
+      return new SplitParser(split, records, settings);
+    } catch (IOException e) {
+      throw InputFile.unreadable(split.file().name(), e);
+    }
+  }
+
+  /** For each file, what its dates show about the order of day and month. */
+  List<DateOrder> dateOrders() {
+    List<DateOrder> orders = new ArrayList<>(Collections.nCopies(files.size(), DateOrder.UNKNOWN));
+    for (InputSplit split : splits) {
+      int file = split.fileIndex();
+      orders.set(file, orders.get(file).plus(summaries.get(split.index()).dateOrder));
+    }
+    return orders;
+  }
+
+  /**
+   * The files with what this pass has learnt: that one cannot be split, or has its days first. If
+   * they differ from {@link #files}, the pass must be repeated.
+   */
+  List<InputFile> corrected() {
+    List<InputFile> corrected = new ArrayList<>(files);
+    List<DateOrder> orders = dateOrders();
+    for (InputSplit split : splits) {
+      int index = split.fileIndex();
+      InputFile file = corrected.get(index);
+      if (summaries.get(split.index()).spansLines && split.range().end() != Long.MAX_VALUE) {
+        file = file.unsplit();
+      }
+      if (orders.get(index).wasMisread()) {
+        file = file.withTimeFormat(TimeParser.DAY_FIRST);
+      }
+      corrected.set(index, file);
+    }
+    return corrected;
+  }
+
+  /** For each split, the lines of its file that come before it. */
+  long[] linesBefore() {
+    long[] before = new long[splits.size()];
+    for (int i = 1; i < before.length; i++) {
+      boolean sameFile = splits.get(i).fileIndex() == splits.get(i - 1).fileIndex();
+      before[i] = sameFile ? before[i - 1] + summaries.get(i - 1).lines : 0;
+    }
+    return before;
+  }
+}

@@ -1,0 +1,225 @@
+package io.colonnade.jobs.ingest;
+
+import io.colonnade.jobs.heartrate.PetIds;
+import io.colonnade.jobs.heartrate.Readings;
+import io.colonnade.jobs.ingest.formats.BadLineException;
+import io.colonnade.jobs.ingest.shuffle.BlockShuffle;
+import io.colonnade.jobs.ingest.shuffle.PackedBlocks;
+import io.colonnade.jobs.ingest.time.DateOrder;
+import io.colonnade.jobs.ingest.time.TimeParser;
+import io.colonnade.storage.ColonnadeException;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** Files that have been parsed and can be stored. Closing it frees what the executors keep. */
+public final class ParsedInput implements AutoCloseable {
+  private final SparkSession spark;
+  private final ParsePass parse;
+  private final JavaRDD<Serializable> items;
+  private final long unsettledTimes;
+  private final CollectionAccumulator<long[]> duplicatesByTask;
+
+  /**
+   * What became of the records. Each one read is stored, empty, a duplicate or rejected.
+   *
+   * @param duplicates readings replaced by a later one of the same pet and millisecond
+   * @param repeatedTimes readings in a repeated hour that were placed by the order of the lines
+   */
+  public record Summary(
+      long read,
+      long emptyRates,
+      long duplicates,
+      long rejected,
+      long roundedRates,
+      long truncatedTimes,
+      long repeatedTimes) {
+    public long skipped() {
+      return emptyRates + duplicates + rejected;
+    }
+
+    public long stored() {
+      return read - skipped();
+    }
+  }
+
+  private ParsedInput(SparkSession spark, ParsePass parse, IngestSettings settings) {
+    this.spark = spark;
+    this.parse = parse;
+    this.duplicatesByTask = spark.sparkContext().collectionAccumulator();
+    if (!settings.keepRejects()) {
+      parse.summaries().stream()
+          .map(summary -> summary.firstBadLine)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .ifPresent(this::refuse);
+    }
+    List<DateOrder> orders = parse.dateOrders();
+    for (int i = 0; i < orders.size(); i++) {
+      orders.get(i).requireSettled(parse.files().get(i).name());
+    }
+    if (total(summary -> summary.repeatedTimes) == 0) {
+      items = parse.items();
+      unsettledTimes = 0;
+      return;
+    }
+    JavaRDD<Serializable> settled =
+        ParsePass.only(RepeatedTime.class, parse.items())
+            .groupBy(RepeatedTime::hour)
+            .values()
+            .flatMap(hour -> RepeatedTime.settle(hour).iterator());
+    JavaRDD<BadLine> unsettled = ParsePass.only(BadLine.class, settled);
+    items = parse.items().union(settled);
+    unsettledTimes = unsettled.count();
+    if (unsettledTimes > 0 && !settings.keepRejects()) {
+      refuse(unsettled.reduce((a, b) -> BadLine.INPUT_ORDER.compare(a, b) <= 0 ? a : b));
+    }
+  }
+
+  /**
+   * Reads files, folders and globs.
+   *
+   * @throws ColonnadeException at the first bad line, unless those are kept
+   */
+  public static ParsedInput read(SparkSession spark, List<String> paths, IngestSettings settings) {
+    TimeParser.check(settings.timeFormat());
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    Configuration hadoop = spark.sessionState().newHadoopConf();
+    List<InputFile> files = InputFile.find(paths, hadoop, settings);
+    long splitSize = splitSize(spark, files);
+    Broadcast<SerializableConfiguration> conf =
+        context.broadcast(new SerializableConfiguration(hadoop));
+    ParsePass parse = ParsePass.run(context, conf, files, settings, splitSize);
+    for (files = parse.corrected(); !files.equals(parse.files()); files = parse.corrected()) {
+      parse.items().unpersist(false);
+      parse = ParsePass.run(context, conf, files, settings, splitSize);
+    }
+    try {
+      return new ParsedInput(spark, parse, settings);
+    } catch (ColonnadeException e) {
+      parse.items().unpersist(false);
+      throw e;
+    }
+  }
+
+  /** As Spark sizes the splits of its own file sources, and by the same settings. */
+  private static long splitSize(SparkSession spark, List<InputFile> files) {
+    long bytes = files.stream().mapToLong(InputFile::length).sum();
+    long share = bytes / spark.sparkContext().defaultParallelism() + 1;
+    return Math.min(
+        spark.sessionState().conf().filesMaxPartitionBytes(),
+        Math.max(spark.sessionState().conf().filesOpenCostInBytes(), share));
+  }
+
+  private void refuse(BadLine bad) {
+    throw new ColonnadeException(
+        "%s, line %d: %s. Nothing was stored; --rejects DIR sets bad lines aside"
+            .formatted(
+                parse.splits().get(bad.split()).file().name(),
+                parse.linesBefore()[bad.split()] + bad.line(),
+                bad.reason()));
+  }
+
+  /** The columns taken, once for each different choice. */
+  public List<String> columns() {
+    return parse.files().stream()
+        .map(file -> file.format().columns().describe())
+        .distinct()
+        .toList();
+  }
+
+  /** One row for each pet and millisecond: the last in the input. */
+  public Dataset<Row> readings() {
+    return BlockShuffle.distinctReadings(
+        spark,
+        ParsePass.only(PackedBlocks.class, items),
+        parse.summaries().stream().flatMap(summary -> summary.samples.stream()).toList(),
+        duplicatesByTask);
+  }
+
+  /** The pets whose ids were no UUIDs, if any, with the columns of {@link PetIds}. */
+  public Optional<Dataset<Row>> originalIds() {
+    JavaRDD<Row> ids =
+        ParsePass.only(PackedBlocks.class, items)
+            .flatMap(blocks -> blocks.originalIds().iterator())
+            .map(id -> RowFactory.create(PetIds.uuid(id), id));
+    StructType schema =
+        new StructType().add(Readings.PET, "string").add(PetIds.ORIGINAL_ID, "string");
+    boolean none = total(summary -> summary.originalIds.size() + summary.repeatedTimes) == 0;
+    return none || ids.isEmpty()
+        ? Optional.empty()
+        : Optional.of(spark.createDataFrame(ids, schema));
+  }
+
+  /** Ids of different pets that may be spellings of one, among the first ids of each split. */
+  public Optional<List<String>> similarIds() {
+    return parse.summaries().stream()
+        .flatMap(summary -> summary.originalIds.stream())
+        .distinct()
+        .sorted()
+        .collect(Collectors.groupingBy(PetIds::likeness, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .filter(ids -> ids.stream().map(PetIds::uuid).distinct().count() > 1)
+        .findFirst()
+        .map(ids -> ids.stream().limit(3).map(BadLineException::shown).toList());
+  }
+
+  /** The bad lines: file, line, reason and text. */
+  public Dataset<Row> rejects() {
+    long[] linesBefore = parse.linesBefore();
+    String[] names = parse.splits().stream().map(p -> p.file().name()).toArray(String[]::new);
+    JavaRDD<Row> rows =
+        ParsePass.only(BadLine.class, items)
+            .map(
+                bad ->
+                    RowFactory.create(
+                        names[bad.split()],
+                        linesBefore[bad.split()] + bad.line(),
+                        bad.reason(),
+                        bad.text()));
+    return spark.createDataFrame(
+        rows, StructType.fromDDL("file string, line long, reason string, text string"));
+  }
+
+  /** Duplicates are counted only once {@link #readings} has been consumed. */
+  public Summary summary() {
+    // A task that ran twice reported twice.
+    Map<Long, Long> duplicates = new HashMap<>();
+    duplicatesByTask.value().forEach(report -> duplicates.put(report[0], report[1]));
+    return new Summary(
+        total(summary -> summary.records),
+        total(summary -> summary.emptyRates),
+        duplicates.values().stream().mapToLong(Long::longValue).sum(),
+        total(summary -> summary.badLines) + unsettledTimes,
+        total(summary -> summary.roundedRates),
+        total(summary -> summary.truncatedTimes),
+        total(summary -> summary.repeatedTimes) - unsettledTimes);
+  }
+
+  private long total(ToLongFunction<SplitSummary> count) {
+    return parse.summaries().stream().mapToLong(count).sum();
+  }
+
+  @Override
+  public void close() {
+    parse.items().unpersist(false);
+  }
+}

@@ -1,0 +1,77 @@
+package io.colonnade.jobs.ingest.formats;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts one record into cells, with RFC 4180 quoting. Unlike a streaming CSV parser it sees a record
+ * at a time, so a broken quote spoils that record alone and cannot swallow the lines after it.
+ */
+public final class Cells {
+  private Cells() {}
+
+  /** The cells without their padding, or null if a quote is left open. */
+  static @Nullable List<String> split(String record, char separator) {
+    List<String> cells = new ArrayList<>();
+    int at = 0;
+    while (at <= record.length()) {
+      int end = end(record, separator, at);
+      String cell = strip(record.substring(at, end));
+      if (cell.startsWith("\"")) {
+        int open = record.indexOf('"', at);
+        int close = closingQuote(record, open);
+        if (close < 0) {
+          return null;
+        }
+        end = end(record, separator, close);
+        if (!record.substring(close + 1, end).isBlank()) {
+          throw new BadLineException("text follows a closing quote");
+        }
+        cell = strip(record.substring(open + 1, close).replace("\"\"", "\""));
+      }
+      cells.add(cell);
+      at = end + 1;
+    }
+    return cells;
+  }
+
+  /** The number of cells up to the last one that is not empty. */
+  static int width(List<String> cells) {
+    int width = cells.size();
+    while (width > 0 && cells.get(width - 1).isEmpty()) {
+      width--;
+    }
+    return width;
+  }
+
+  /** Also true of the no-break spaces and byte-order marks that spreadsheets leave behind. */
+  public static boolean isPadding(char c) {
+    return c <= ' ' || (c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF));
+  }
+
+  static String strip(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isPadding(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isPadding(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static int end(String record, char separator, int from) {
+    int end = record.indexOf(separator, from);
+    return end < 0 ? record.length() : end;
+  }
+
+  private static int closingQuote(String record, int open) {
+    int quote = record.indexOf('"', open + 1);
+    while (quote >= 0 && record.startsWith("\"\"", quote)) {
+      quote = record.indexOf('"', quote + 2);
+    }
+    return quote;
+  }
+}

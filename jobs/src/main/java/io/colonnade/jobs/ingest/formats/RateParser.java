@@ -1,0 +1,63 @@
+package io.colonnade.jobs.ingest.formats;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads heart rates as whole beats a minute, rounding half up. */
+public final class RateParser {
+  public static final int EMPTY = -1;
+
+  /** Well above any animal's, yet low enough to catch a time or an id in the wrong column. */
+  private static final int MAX_RATE = 9999;
+
+  private static final Set<String> NO_VALUE =
+      Set.of("", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none");
+  private static final Pattern DECORATED =
+      Pattern.compile("(?i)\\+?(\\d{1,30}(?:[.,]\\d{1,30})?(?:e[+-]?\\d{1,2})?)\\h*(?:bpm)?");
+
+  private boolean rounded;
+
+  /** The rate, or {@link #EMPTY} if the cell says that there is none. */
+  public int parse(String text) {
+    int point = Math.max(text.indexOf('.'), text.indexOf(','));
+    int end = point < 0 ? text.length() : point;
+    long whole = end == 0 ? -1 : Digits.value(text, 0, end);
+    if (whole < 0 || !Digits.all(text, end + 1, text.length())) {
+      return parseUnusual(text);
+    }
+    if (whole > MAX_RATE) {
+      throw notARate(text);
+    }
+    rounded = false;
+    for (int i = end + 1; i < text.length(); i++) {
+      rounded |= text.charAt(i) != '0';
+    }
+    return (int) whole + (rounded && text.charAt(end + 1) >= '5' ? 1 : 0);
+  }
+
+  /** Whether the last rate had a fraction. */
+  public boolean rounded() {
+    return rounded;
+  }
+
+  private int parseUnusual(String text) {
+    if (NO_VALUE.contains(text.toLowerCase(Locale.ROOT))) {
+      return EMPTY;
+    }
+    Matcher matcher = DECORATED.matcher(text);
+    if (matcher.matches()) {
+      BigDecimal value = new BigDecimal(matcher.group(1).replace(',', '.'));
+      if (value.compareTo(BigDecimal.valueOf(MAX_RATE)) <= 0) {
+        return parse(value.toPlainString());
+      }
+    }
+    throw notARate(text);
+  }
+
+  private static BadLineException notARate(String text) {
+    return new BadLineException("rate", text, "is not a number from 0 to " + MAX_RATE);
+  }
+}

@@ -1,0 +1,236 @@
+package io.colonnade.jobs.ingest.time;
+
+import io.colonnade.jobs.ingest.formats.BadLineException;
+import io.colonnade.jobs.ingest.formats.Digits;
+import io.colonnade.storage.ColonnadeException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as milliseconds since 1970, dropping anything finer. */
+public final class TimeParser {
+  public static final String DAY_FIRST = "dmy";
+
+  private static final String MONTH_FIRST = "mdy";
+  private static final String SECONDS = "epoch-seconds";
+  private static final String MILLIS = "epoch-millis";
+  private static final Set<String> NAMED_FORMATS = Set.of(DAY_FIRST, MONTH_FIRST, SECONDS, MILLIS);
+
+  // The size of an epoch time between 1990 and 2100 shows its unit. Numbers that only look like one
+  // fall outside that range: elapsed seconds, spreadsheet day numbers and yyyyMMddHHmmss.
+  private static final long EARLIEST_GUESS = Instant.parse("1990-01-01T00:00:00Z").toEpochMilli();
+  private static final long LATEST_GUESS = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
+  private static final long LATEST = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+  private static final long SECONDS_A_DAY = 86_400;
+
+  private final @Nullable String format;
+  private final @Nullable DateTimeFormatter pattern;
+  private final ZoneId zone;
+  private final DateTimeText fields = new DateTimeText();
+
+  /** The last day seen that is far from any clock change, so that its offset can be reused. */
+  private long steadyDay = Long.MIN_VALUE;
+
+  private int steadyOffset;
+  private int repeatMillis;
+  private long clockChange;
+  private boolean truncated;
+  private @Nullable String monthFirstExample;
+  private @Nullable String dayFirstExample;
+  private @Nullable String doubtfulExample;
+
+  /**
+   * Makes a parser for one thread.
+   *
+   * @param format one of the named formats, a {@link DateTimeFormatter} pattern, or null for any
+   *     common form
+   */
+  public TimeParser(@Nullable String format, ZoneId zone) {
+    this.format = format;
+    this.zone = zone;
+    this.pattern = compile(format);
+  }
+
+  /** Refuses a format that no parser could be made for. */
+  public static void check(@Nullable String format) {
+    compile(format);
+  }
+
+  private static @Nullable DateTimeFormatter compile(@Nullable String pattern) {
+    if (pattern == null || NAMED_FORMATS.contains(pattern)) {
+      return null;
+    }
+    try {
+      if (pattern.contains("%")) {
+        throw new IllegalArgumentException("the letters are Java's, not strftime's");
+      }
+      return new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .appendPattern(pattern)
+          .parseDefaulting(ChronoField.ERA, 1)
+          .toFormatter(Locale.US)
+          .withResolverStyle(ResolverStyle.STRICT);
+    } catch (IllegalArgumentException e) {
+      throw new ColonnadeException(
+          ("--time-format '%s' is not mdy, dmy, epoch-seconds, epoch-millis or a pattern such as"
+                  + " 'M/d/yyyy h:mm:ss a' (%s)")
+              .formatted(pattern, e.getMessage()),
+          e);
+    }
+  }
+
+  /** The time; the earlier one if the clock showed it twice. */
+  public long parse(String text) {
+    repeatMillis = 0;
+    if (text.isEmpty()) {
+      throw new BadLineException("it has no time");
+    }
+    if (pattern != null) {
+      return parsePattern(text, pattern);
+    }
+    if (!fields.scan(text)) {
+      return parseCount(text);
+    }
+    boolean orderGiven = DAY_FIRST.equals(format) || MONTH_FIRST.equals(format);
+    LocalDate date =
+        fields.needsOrder() && !orderGiven
+            ? guessDate(text)
+            : fields.date(DAY_FIRST.equals(format));
+    if (date == null) {
+      throw new BadLineException("time", text, "has no such date");
+    }
+    return resolve(text, date.toEpochDay(), fields.nanoOfDay(), fields.offsetSeconds(), zone);
+  }
+
+  /** How much later the clock showed the last time again, or 0 if it showed it once. */
+  public int repeatMillis() {
+    return repeatMillis;
+  }
+
+  /** The epoch second at which the clock went back, if it showed the last time twice. */
+  public long clockChange() {
+    return clockChange;
+  }
+
+  /** Whether the last time was finer than a millisecond. */
+  public boolean truncated() {
+    return truncated;
+  }
+
+  /** What the dates so far show of their order. An ambiguous one is read month first meanwhile. */
+  public DateOrder dateOrder() {
+    return new DateOrder(monthFirstExample, dayFirstExample, doubtfulExample);
+  }
+
+  private @Nullable LocalDate guessDate(String text) {
+    LocalDate monthFirst = fields.date(false);
+    LocalDate dayFirst = fields.date(true);
+    if (monthFirst != null && dayFirst != null) {
+      doubtfulExample = doubtfulExample == null ? text : doubtfulExample;
+    } else if (monthFirst != null) {
+      monthFirstExample = text;
+    } else if (dayFirst != null) {
+      dayFirstExample = text;
+    }
+    return monthFirst == null ? dayFirst : monthFirst;
+  }
+
+  private long parsePattern(String text, DateTimeFormatter formatter) {
+    try {
+      TemporalAccessor parsed = formatter.parse(text);
+      LocalDateTime local = LocalDateTime.from(parsed);
+      ZoneOffset offset = parsed.query(TemporalQueries.offset());
+      ZoneId ownZone = parsed.query(TemporalQueries.zoneId());
+      steadyDay = Long.MIN_VALUE; // lines may differ in their zone
+      return resolve(
+          text,
+          local.toLocalDate().toEpochDay(),
+          local.toLocalTime().toNanoOfDay(),
+          offset == null ? DateTimeText.NO_OFFSET : offset.getTotalSeconds(),
+          ownZone == null ? zone : ownZone);
+    } catch (DateTimeException e) {
+      throw new BadLineException("time", text, "does not fit --time-format '" + format + "'");
+    }
+  }
+
+  private long resolve(String text, long day, long nanoOfDay, int offset, ZoneId in) {
+    truncated = nanoOfDay % 1_000_000 != 0;
+    long localMillis = day * SECONDS_A_DAY * 1000 + nanoOfDay / 1_000_000;
+    int seconds = offset;
+    if (offset == DateTimeText.NO_OFFSET) {
+      seconds = day == steadyDay ? steadyOffset : offsetAt(text, day, localMillis, in);
+    }
+    return localMillis - seconds * 1000L;
+  }
+
+  private int offsetAt(String text, long day, long localMillis, ZoneId in) {
+    LocalDateTime local =
+        LocalDateTime.ofEpochSecond(Math.floorDiv(localMillis, 1000), 0, ZoneOffset.UTC);
+    ZoneOffsetTransition change = in.getRules().getTransition(local);
+    if (change != null && change.isGap()) {
+      throw new BadLineException(
+          "time", text, "does not exist in " + in + ", whose clocks skipped it. Check --zone");
+    }
+    if (change != null) {
+      repeatMillis = (int) change.getDuration().negated().toMillis();
+      clockChange = change.toEpochSecond();
+      return change.getOffsetBefore().getTotalSeconds();
+    }
+    steadyOffset = in.getRules().getOffset(local).getTotalSeconds();
+    ZoneOffsetTransition next =
+        in.getRules().nextTransition(Instant.ofEpochSecond((day - 1) * SECONDS_A_DAY));
+    boolean steady = next == null || next.toEpochSecond() > (day + 2) * SECONDS_A_DAY;
+    steadyDay = steady ? day : Long.MIN_VALUE;
+    return steadyOffset;
+  }
+
+  /** Reads a count of seconds, or of a finer unit, since 1970. */
+  private long parseCount(String text) {
+    int point = Math.max(text.indexOf('.'), text.indexOf(','));
+    int end = point < 0 ? text.length() : point;
+    long count = Digits.value(text, 0, end);
+    if (count < 0 || (point >= 0 && !Digits.all(text, point + 1, text.length()))) {
+      throw new BadLineException(
+          "time", text, "is not a date and time in a known form. Describe it with --time-format");
+    }
+    boolean guessed = !SECONDS.equals(format) && !MILLIS.equals(format);
+    int fraction = end + 1;
+    long millis = count;
+    truncated = false;
+    if (guessed ? count < LATEST_GUESS / 1000 : SECONDS.equals(format)) {
+      millis = Math.min(count, LATEST);
+      for (int i = 0; i < 3; i++, fraction++) {
+        millis = millis * 10 + (fraction < text.length() ? text.charAt(fraction) - '0' : 0);
+      }
+    }
+    while (guessed && millis >= LATEST_GUESS) {
+      truncated |= millis % 1000 != 0;
+      millis /= 1000;
+    }
+    for (; fraction < text.length(); fraction++) {
+      truncated |= text.charAt(fraction) != '0';
+    }
+    if (millis > LATEST || (guessed && millis < EARLIEST_GUESS)) {
+      throw new BadLineException(
+          "time",
+          text,
+          guessed
+              ? "is not an epoch time between 1990 and 2100. Describe it with --time-format"
+              : "lies after the year 9999");
+    }
+    return millis;
+  }
+}

@@ -1,0 +1,100 @@
+package io.colonnade.jobs.output;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.concat;
+import static org.apache.spark.sql.functions.hex;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.lower;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
+/** How rows are printed. Values are spelled as Spark casts them to text, and blobs in hex. */
+public enum PrintFormat {
+  /** The first rows, aligned for a person to read. */
+  TABLE,
+  /**
+   * A header and every row, as RFC 4180 has it. Null is an empty cell, and empty text is "". Text
+   * that a spreadsheet would run as a formula gets an apostrophe in front.
+   */
+  CSV,
+  /** As {@link #CSV}, for programs: no text is changed. */
+  RAW_CSV;
+
+  private static final int TABLE_ROWS = 100;
+
+  /** Prints nothing for a statement that has no result. Remarks go to {@code err}. */
+  public void print(Dataset<Row> rows, PrintWriter out, PrintWriter err) {
+    String[] names = rows.columns();
+    if (names.length == 0) {
+      return;
+    }
+    if (this == TABLE) {
+      printTable(names, asText(rows).takeAsList(TABLE_ROWS + 1), out);
+    } else if (new CsvPrinter(out, this == CSV).print(names, asText(rows).toLocalIterator())) {
+      err.println(
+          "Text that would run as a formula got a leading apostrophe; --format raw-csv leaves it out");
+    }
+    out.flush();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  private static Dataset<Row> asText(Dataset<Row> rows) {
+    StructField[] fields = rows.schema().fields();
+    // Columns are renamed by position, since a query may give two the same name.
+    String[] names =
+        IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new);
+    Column[] texts = new Column[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      texts[i] =
+          fields[i].dataType().equals(DataTypes.BinaryType)
+              ? concat(lit("0x"), lower(hex(col(names[i]))))
+              : col(names[i]).cast("string");
+    }
+    return rows.toDF(names).select(texts);
+  }
+
+  private static void printTable(String[] names, List<Row> rows, PrintWriter out) {
+    if (rows.size() == 1 && Arrays.equals(names, new String[] {"plan"})) {
+      out.println(String.valueOf(rows.get(0).getString(0)).strip());
+      return;
+    }
+    List<List<String>> lines = new ArrayList<>(List.of(List.of(names)));
+    for (Row row : rows.subList(0, Math.min(rows.size(), TABLE_ROWS))) {
+      lines.add(
+          IntStream.range(0, names.length).mapToObj(i -> tableCell(row.getString(i))).toList());
+    }
+    int[] widths = new int[names.length];
+    Arrays.setAll(widths, i -> lines.stream().mapToInt(l -> l.get(i).length()).max().orElse(0));
+    lines.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
+    for (List<String> line : lines) {
+      StringBuilder text = new StringBuilder();
+      for (int i = 0; i < widths.length; i++) {
+        text.append(line.get(i)).append(" ".repeat(widths[i] - line.get(i).length() + 2));
+      }
+      out.println(text.toString().stripTrailing());
+    }
+    if (rows.size() > TABLE_ROWS) {
+      out.println("(the first " + TABLE_ROWS + " rows; --format csv prints them all)");
+    }
+  }
+
+  /** Control characters are replaced, so that stored text cannot send escape sequences. */
+  private static String tableCell(@Nullable String text) {
+    return text == null ? "NULL" : text.replace("\n", "\\n").replaceAll("\\p{Cc}", "?");
+  }
+}

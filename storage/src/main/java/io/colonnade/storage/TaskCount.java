@@ -1,0 +1,15 @@
+package io.colonnade.storage;
+
+/** Chooses how many tasks share a job. */
+public final class TaskCount {
+  private TaskCount() {}
+
+  /**
+   * Rounds {@code needed} up to a multiple of the cores, so that none is idle at the end, but not
+   * beyond the {@code worthwhile} number, whose tasks still repay their start.
+   */
+  public static int of(long needed, long worthwhile, long cores) {
+    long rounded = (needed + cores - 1) / cores * cores;
+    return (int) Math.min(Integer.MAX_VALUE, Math.min(rounded, Math.max(needed, worthwhile)));
+  }
+}
