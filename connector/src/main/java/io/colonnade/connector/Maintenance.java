@@ -6,6 +6,8 @@ import io.colonnade.connector.options.Options;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.write.CellJob;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.copy.CollectionCopy;
+import io.colonnade.storage.cql.ClusterSetting;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
@@ -24,9 +26,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Spark jobs on raw cells, which keep their write times, TTLs and tombstones. A table is named as
@@ -34,30 +41,49 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * job returns the number of rows that it wrote.
  */
 public final class Maintenance {
+  private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
+
   private Maintenance() {}
 
   /**
    * Copies a table between any two back ends. A missing target is created like the source; in one
-   * that exists, the cells merge with those that are there.
+   * that exists, the cells merge with those that are there, and each copied collection replaces the
+   * target's.
    */
   public static long copy(SparkSession spark, String from, String to) {
+    return copy(spark, from, to, LOG::warn);
+  }
+
+  /** The same, with a sentence in {@code notes} on each table option that the target rejected. */
+  public static long copy(SparkSession spark, String from, String to, Consumer<String> notes) {
     Session session = Session.of(spark);
     TableAddress origin = address(session, from);
+    Instant began = TableSnapshot.now();
     TableSnapshot source = origin.require().pin();
-    Place place = address(session, to).place();
+    TableAddress target = address(session, to);
+    Place place = target.place();
     Table existing = place.load();
+    ScanRequest scan = scan(spark, origin, source);
+    WriteRequest request = request(spark, source);
+    Map<String, String> masks = masksToKeep(source, target);
+    ScanPlan<CellReader> cells;
+    TableWrite write;
     if (existing != null) {
       requireRoom(source.schema(), existing.schema());
+      requireMasks(source, masks, existing.schema().masks(), existing.location());
+      cells = CollectionCopy.plan(source, scan, existing.pin(), completeAt(source, began));
+      write = existing.write(request);
+    } else {
+      requireMasks(source, masks, target.isOnCluster() ? masks : Map.of(), to);
+      cells = source.planCells(scan);
+      TableSchema schema = like(source, place).withMasks(masks);
+      if (place instanceof Place.Named named) {
+        named.ensureKeyspace();
+        write = named.backend().stageCopy(schema, notes).write(request);
+      } else {
+        write = place.create(schema, false, request);
+      }
     }
-    ScanPlan<CellReader> cells = cells(spark, origin, source);
-    WriteRequest request = request(spark, source);
-    if (existing == null && place instanceof Place.Named named) {
-      named.ensureKeyspace();
-    }
-    TableWrite write =
-        existing == null
-            ? place.create(like(source, place), false, request)
-            : existing.write(request);
     long rows = CellJob.run(spark, cells, write);
     spark.catalog().refreshTable(to);
     return rows;
@@ -91,8 +117,8 @@ public final class Maintenance {
     Session session = Session.of(spark);
     TableAddress origin = address(session, table);
     TableSnapshot source = origin.require().pin();
-    ScanPlan<CellReader> cells = cells(spark, origin, source);
-
+    requireMasks(source, masksToKeep(source, origin), Map.of(), "the SSTables in " + out);
+    ScanPlan<CellReader> cells = source.planCells(scan(spark, origin, source));
     Options files = Options.NONE.with(Option.PATH, out).with(Option.SSTABLES, format);
     TableWrite write =
         Place.of(files, session)
@@ -100,19 +126,54 @@ public final class Maintenance {
     return CellJob.run(spark, cells, write);
   }
 
-  private static ScanPlan<CellReader> cells(
-      SparkSession spark, TableAddress origin, TableSnapshot source) {
+  private static ScanRequest scan(SparkSession spark, TableAddress origin, TableSnapshot source) {
     ReadOptions read =
         ReadOptions.of(origin.options(), Set.of(), origin.session().zone(), Instant.now());
     Instant now = Objects.requireNonNullElse(read.asOf(), source.ttlInstant());
     Splitting splitting =
         new Splitting(parallelism(spark), read.splitSize(), read.splitCount(), 0, false, true);
-    return source.planCells(new ScanRequest(List.of(), null, Slice.ALL, now, splitting));
+    return new ScanRequest(List.of(), null, Slice.ALL, now, splitting);
+  }
+
+  /** A cluster is whole now, and a backup when it was taken. Other files do not tell. */
+  private static @Nullable Instant completeAt(TableSnapshot source, Instant began) {
+    if (source.table().liveId() != null) {
+      return Instant.now();
+    }
+    return source.ttlInstant().isBefore(began) ? source.ttlInstant() : null;
+  }
+
+  /** The setting counts on the session too, which tells a store nothing else about clusters. */
+  private static Map<String, String> masksToKeep(TableSnapshot source, TableAddress address) {
+    String key = ClusterSetting.DROP_MASKS.key();
+    Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    given.put(key, address.session().settings().get(key, "false"));
+    given.putAll(address.options().cluster());
+    return Boolean.parseBoolean(given.get(key)) ? Map.of() : source.schema().masks();
+  }
+
+  private static void requireMasks(
+      TableSnapshot source,
+      Map<String, String> needed,
+      Map<String, String> present,
+      String target) {
+    List<String> bare =
+        needed.keySet().stream().filter(name -> !present.containsKey(name)).sorted().toList();
+    if (!bare.isEmpty()) {
+      throw new ColonnadeException(
+          ("Cannot copy %s into %s: the source masks %s, which any reader of the copy would see in the"
+                  + " clear. Copy into a cluster's table that is new or masked, or set %s=true")
+              .formatted(
+                  source.schema().qualifiedName(),
+                  target,
+                  String.join(", ", bare),
+                  ClusterSetting.DROP_MASKS.key()));
+    }
   }
 
   private static WriteRequest request(SparkSession spark, TableSnapshot source) {
     return new WriteRequest(
-        source.schema().columns(), false, true, false, false, parallelism(spark), null);
+        source.schema().columns(), false, true, false, false, parallelism(spark), null, false);
   }
 
   private static TableSchema like(TableSnapshot source, Place place) {

@@ -103,6 +103,23 @@ class ClusterReadTest {
     }
   }
 
+  @Test
+  void aDataFrameThatOutlivesItsDefinitionSaysSo() {
+    node.execute("CREATE TABLE reads.kept (k int PRIMARY KEY, a int, b int)");
+    node.execute("INSERT INTO reads.kept (k, a, b) VALUES (1, 2, 3)");
+    Dataset<Row> kept = spark.table("live.reads.kept");
+
+    node.execute("ALTER TABLE reads.kept DROP b");
+    assertThatThrownBy(() -> Rows.of(kept.select("k", "b")))
+        .hasMessageContainingAll("reads.kept", "has changed", "column b", "load it again");
+    assertThat(Rows.of(kept.select("k", "a"))).containsExactly("1|2");
+
+    node.execute("DROP TABLE reads.kept");
+    node.execute("CREATE TABLE reads.kept (k int PRIMARY KEY, a float)");
+    assertThatThrownBy(() -> Rows.of(kept.select("a")))
+        .hasMessageContainingAll("has changed", "load it again");
+  }
+
   /** Each task by itself would stay within these limits in half the time. */
   @Test
   void aRateLimitHoldsForTheWholeJob() {

@@ -2,6 +2,7 @@ package io.colonnade.connector.write;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
@@ -9,9 +10,11 @@ import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.TableWrite;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
@@ -35,15 +38,19 @@ public final class CellJob {
       TableWrite.Writers writers = write.start();
       ScanPlan.Readers<CellReader> readers = cells.readers();
       if (!cells.splits().isEmpty()) {
-        receipts =
+        JavaRDD<Parcel<Split>> splits =
             JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(
-                    cells.splits().stream().map(Parcel::new).toList(), cells.splits().size())
-                .map(split -> new Parcel<>(move(split.content(), readers, writers)))
-                .collect()
-                .stream()
-                .map(Parcel::content)
-                .toList();
+                    cells.splits().stream().map(Parcel::new).toList(), cells.splits().size());
+        receipts =
+            write.mayRepeatTasks()
+                ? splits
+                    .map(split -> new Parcel<>(move(split.content(), readers, writers)))
+                    .collect()
+                    .stream()
+                    .map(Parcel::content)
+                    .toList()
+                : moveOnce(splits, readers, writers);
       }
       write.commit(receipts, on(spark));
     } catch (Throwable failure) { // Spark throws its checked exception without declaring it.
@@ -55,6 +62,41 @@ public final class CellJob {
       throw failure;
     }
     return receipts.stream().mapToLong(TableWrite.Receipt::rows).sum();
+  }
+
+  /**
+   * Refuses a second attempt of any task. A failure comes back as a result, since Spark would retry
+   * the task and report only the refusal.
+   */
+  private static List<TableWrite.Receipt> moveOnce(
+      JavaRDD<Parcel<Split>> splits,
+      ScanPlan.Readers<CellReader> readers,
+      TableWrite.Writers writers) {
+    // Spark does not speculate on a stage's only task.
+    boolean speculates = splits.context().getConf().getBoolean("spark.speculation", false);
+    List<Parcel<Object>> results =
+        (speculates ? splits.coalesce(1) : splits)
+            .map(
+                split -> {
+                  if (TaskContext.get().attemptNumber() > 0) {
+                    return new Parcel<Object>(
+                        "A task was lost, and repeating it would double lists or counters");
+                  }
+                  try {
+                    return new Parcel<Object>(move(split.content(), readers, writers));
+                  } catch (ColonnadeException e) {
+                    return new Parcel<Object>(String.valueOf(e.getMessage()));
+                  }
+                })
+            .collect();
+    List<TableWrite.Receipt> receipts = new ArrayList<>();
+    for (Parcel<Object> result : results) {
+      if (!(result.content() instanceof TableWrite.Receipt receipt)) {
+        throw new ColonnadeException(result.content().toString());
+      }
+      receipts.add(receipt);
+    }
+    return receipts;
   }
 
   private static TableWrite.Receipt move(

@@ -1,6 +1,5 @@
 package io.colonnade.storage.cql;
 
-import com.datastax.oss.driver.api.core.Version;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.ScalarType;
@@ -20,7 +19,6 @@ import java.util.List;
 record CellFields(
     List<Column> clustering, List<Column> columns, boolean elementTimes, boolean assumesTtl)
     implements Serializable {
-  private static final int FIRST_WITH_ELEMENT_TIMES = 5;
 
   /**
    * Refuses a table whose cells the server cannot describe.
@@ -29,13 +27,7 @@ record CellFields(
    */
   static CellFields of(
       Connection connection, TableSchema schema, boolean wholeRows, boolean assumesTtl) {
-    boolean elementTimes =
-        connection.session().getMetadata().getNodes().values().stream()
-            .allMatch(
-                node -> {
-                  Version version = node.getCassandraVersion();
-                  return version == null || version.getMajor() >= FIRST_WITH_ELEMENT_TIMES;
-                });
+    boolean elementTimes = connection.isCassandra5();
     List<Column> columns =
         schema.columns().stream()
             .filter(column -> !column.isPrimaryKey())

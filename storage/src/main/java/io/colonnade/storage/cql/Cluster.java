@@ -10,19 +10,15 @@ import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.Backend;
 import io.colonnade.storage.table.Table;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A live Cassandra or ScyllaDB cluster. */
 public final class Cluster implements Backend {
-  /** A snapshot's definition has these, but they belong to its old table or its old server. */
-  private static final Set<String> OPTIONS_LEFT_OUT =
-      Set.of("id", "read_repair_chance", "dclocal_read_repair_chance");
 
   private final Connection connection;
   private final SchemaTables schemas;
@@ -104,10 +100,20 @@ public final class Cluster implements Backend {
     if (old == null) {
       return new ClusterTable(this, create(schema), ClusterTable.Stage.CREATED);
     }
+    boolean dropsMasks = connection.settings().flag(ClusterSetting.DROP_MASKS);
     return new ClusterTable(
         this,
-        new SchemaTables.Definition(schema, old.baseId(), old.isView(), Thrift.NONE),
+        new SchemaTables.Definition(
+            dropsMasks ? schema : ColumnMasks.carry(old.schema(), schema),
+            old.baseId(),
+            old.isView(),
+            Thrift.NONE),
         ClusterTable.Stage.REPLACING);
+  }
+
+  @Override
+  public Table stageCopy(TableSchema schema, Consumer<String> notes) {
+    return new ClusterTable(this, createLike(schema, notes), ClusterTable.Stage.CREATED);
   }
 
   @Override
@@ -144,24 +150,20 @@ public final class Cluster implements Backend {
 
   /** Creates a table, and returns it as the server shows it. */
   SchemaTables.Definition create(TableSchema schema) {
-    String action = "create " + schema.qualifiedName();
-    Map<String, String> options = new HashMap<>(schema.options());
-    options.keySet().removeAll(OPTIONS_LEFT_OUT);
-    options.put(
-        DeclaredOrder.COMMENT,
-        DeclaredOrder.commentOnServer(schema, DeclaredOrder.columns(schema)));
-    createTypes(action, schema.keyspace(), schema.columns());
-    connection.change(
-        action,
-        CqlDdl.createTable(
-            new TableSchema(
-                schema.keyspace(),
-                schema.name(),
-                schema.columns(),
-                schema.layout(),
-                List.of(),
-                options)));
+    createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
+    new TableCreation(connection, schema).create();
     return definition(schema.keyspace(), schema.name());
+  }
+
+  /** As {@link #create}, without the tuning that this server rejects. */
+  SchemaTables.Definition createLike(TableSchema schema, Consumer<String> notes) {
+    createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
+    new TableCreation(connection, schema).createAsFarAsAccepted(notes);
+    return definition(schema.keyspace(), schema.name());
+  }
+
+  void truncate(TableSchema schema) {
+    connection.change("truncate " + schema.qualifiedName(), "TRUNCATE " + Names.of(schema));
   }
 
   void dropIfExists(TableSchema schema) {

@@ -52,6 +52,9 @@ final class ClusterCellWriter implements CellWriter {
   private long now;
   private long rows;
 
+  /** The partition has a live static value, and so far no row. It then shows as one row. */
+  private boolean staticOnly;
+
   ClusterCellWriter(
       TableSchema schema, Thrift thrift, BatchLimit limit, Sender sender, Counters counters) {
     this.sender = sender;
@@ -102,6 +105,7 @@ final class ClusterCellWriter implements CellWriter {
   public void startRow(
       Values row, long timestamp, int ttl, long expiry, long deletionTimestamp, long deletedAt) {
     clustering.set(row);
+    staticOnly = false;
     if (deletes(deletionTimestamp)) {
       Slice slice = new Slice(new Position(row, false), new Position(row, true));
       tombstones.deleteRows(mutation, key, slice, deletionTimestamp);
@@ -110,8 +114,7 @@ final class ClusterCellWriter implements CellWriter {
     markerExpiry = expiry;
     markerCells.clear();
     Arrays.fill(inserted, -1);
-    rows++;
-    counters.add(Counters.Kind.ROWS_WRITTEN, 1);
+    countRow();
   }
 
   @Override
@@ -125,6 +128,7 @@ final class ClusterCellWriter implements CellWriter {
   @Override
   public void cell(Column column, Cell cell) {
     boolean live = cell.isLive(now);
+    staticOnly |= live && column.isPerPartition();
     Integer place = places.get(column.name());
     if (adds) {
       if (live) {
@@ -172,6 +176,10 @@ final class ClusterCellWriter implements CellWriter {
 
   @Override
   public void endPartition() {
+    if (staticOnly) {
+      staticOnly = false;
+      countRow();
+    }
     sender.send(mutation);
     sender.check();
   }
@@ -185,6 +193,11 @@ final class ClusterCellWriter implements CellWriter {
   @Override
   public void close() {
     // What was sent cannot be taken back.
+  }
+
+  private void countRow() {
+    rows++;
+    counters.add(Counters.Kind.ROWS_WRITTEN, 1);
   }
 
   private void open(byte[] partition) {

@@ -48,17 +48,18 @@ record ClusterScan(
   private static final int MAX_LAST_ROWS = 10_000;
 
   static ClusterScan of(
-      TableSchema schema,
-      Thrift thrift,
-      Partitioner partitioner,
-      ScanRequest request,
-      List<Field> fields,
-      @Nullable Match match,
-      int tasks) {
+      TableState table, ScanRequest request, List<Field> fields, @Nullable Match match, int tasks) {
+    TableSchema schema = table.definition().schema();
+    Thrift thrift = table.definition().thrift();
     List<Column> clustering = schema.clustering();
+    // ScyllaDB can lose a partition under PER PARTITION LIMIT, which a scan needs and a lookup does
+    // not.
+    boolean canLimit = request.keys() != null || !table.connection().isScylla();
     // The rows of a compact table may lack trailing clustering values, which no bound can name.
     boolean canResume =
         match == null
+            && canLimit
+            && !table.masksAny(CellStatements.primaryKey(schema))
             && !clustering.isEmpty()
             && (schema.layout() == TableSchema.Layout.CQL || clustering.size() == 1);
     Ends ends = request.ends();
@@ -79,8 +80,9 @@ record ClusterScan(
       headRows = canResume ? HEAD_ROWS : ScanRequest.UNLIMITED;
     }
     return new ClusterScan(
-        Selection.of(schema, fields, headRows > 0 || ends.last() > 0),
-        partitioner,
+        Selection.of(schema, fields, headRows > 0 || ends.last() > 0)
+            .withMaskedKey(table.masksAny(schema.partitionKey())),
+        table.ring().partitioner(),
         request.slices(),
         boundColumns,
         ends,

@@ -85,6 +85,10 @@ public enum ClusterSetting {
       "output.truncateFirst",
       "false",
       "Overwrite without a staging table: faster, but a failed job loses the old rows"),
+  DROP_MASKS(
+      "output.dropMasks",
+      "false",
+      "Let a copy or a replacement hold masked columns without their masks"),
   IGNORE_NULLS("output.ignoreNulls", "false", "A null leaves the cell alone"),
   IF_NOT_EXISTS("output.ifNotExists", "false", "Write only rows that do not exist"),
   TTL("output.ttl", "0", "The TTL of written rows in seconds; 0 for the table's default"),

@@ -1,5 +1,6 @@
 package io.colonnade.storage.cql;
 
+import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.CellReader;
@@ -8,9 +9,11 @@ import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -20,13 +23,21 @@ final class ClusterSnapshot implements TableSnapshot {
   private final Connection connection;
   private final SchemaTables.Definition definition;
   private final TableSchema schema;
+  private final TableSchema current;
   private final TableState state;
 
-  ClusterSnapshot(Table table, Connection connection, SchemaTables.Definition definition) {
+  /** The snapshot shows the columns that were {@code loaded}, under the masks that apply now. */
+  ClusterSnapshot(
+      Table table,
+      Connection connection,
+      SchemaTables.Definition loaded,
+      SchemaTables.Definition current) {
     this.table = table;
     this.connection = connection;
-    this.definition = definition;
-    schema = definition.schema();
+    this.current = current.schema();
+    schema = loaded.schema().withMasks(current.schema().masks());
+    definition =
+        new SchemaTables.Definition(schema, current.baseId(), current.isView(), current.thrift());
     state = new TableState(connection, definition);
   }
 
@@ -46,6 +57,11 @@ final class ClusterSnapshot implements TableSnapshot {
   }
 
   @Override
+  public Set<String> maskedColumns() {
+    return state.maskedColumns();
+  }
+
+  @Override
   public SizeEstimate size() {
     return state.size().reported();
   }
@@ -55,17 +71,21 @@ final class ClusterSnapshot implements TableSnapshot {
     ScanRequest.Match match =
         request.matches().stream()
             .filter(any -> request.keys() == null && Indexes.canFind(any))
+            .filter(any -> !maskedColumns().contains(any.column().name()))
             .filter(any -> indexedColumns().contains(any.column().name()))
             .findFirst()
             .orElse(null);
     ScanPlanner planner = new ScanPlanner(state, request);
     List<Field> fields = List.copyOf(request.fields());
+    List<Column> used = require(columnsOf(fields));
     ClusterScan scan = planner.scan(fields, match);
     ClusterSettings settings = connection.settings();
     SchemaTables.Definition loaded = definition;
     return planner.plan(
         (split, counters) -> {
-          Fetcher fetcher = new Fetcher(connect(settings, loaded), scan, counters);
+          Connection own = new Connection(settings);
+          Fetcher fetcher =
+              new Fetcher(own, scan, new DefinitionCheck(own, loaded, used), counters);
           Pages pages = scan.open(fetcher, (ClusterSplit) split);
           return new PageBatchReader(scan.selection(), fields, pages, counters);
         });
@@ -73,6 +93,7 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public ScanPlan<CellReader> planCells(ScanRequest request) {
+    requireClear(schema.columns());
     boolean assumesTtl =
         !connection.canSetNow() && connection.settings().flag(ClusterSetting.ASSUME_DEFAULT_TTL);
     return planCells(request, CellFields.of(connection, schema, false, assumesTtl));
@@ -80,24 +101,48 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
+    requireClear(CellStatements.primaryKey(schema));
     return planCells(request, CellFields.of(connection, schema, false, true));
   }
 
   ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
     ScanPlanner planner = new ScanPlanner(state, request);
+    List<Column> used = require(schema.columns());
     ClusterScan scan = planner.scan(fields.fields(), null);
     ClusterSettings settings = connection.settings();
     SchemaTables.Definition loaded = definition;
     return planner.plan(
-        (split, counters) ->
-            new PageCellReader(
-                scan, fields, (ClusterSplit) split, connect(settings, loaded), counters));
+        (split, counters) -> {
+          Connection own = new Connection(settings);
+          DefinitionCheck check = new DefinitionCheck(own, loaded, used);
+          return new PageCellReader(scan, fields, (ClusterSplit) split, own, check, counters);
+        });
   }
 
-  /** For a task, which may run long after its plan was made. */
-  private static Connection connect(ClusterSettings settings, SchemaTables.Definition loaded) {
-    Connection connection = new Connection(settings);
-    new SchemaTables(connection).requireUnchanged(loaded);
-    return connection;
+  private List<Column> require(List<Column> used) {
+    TableChanged.requireColumns(table.location(), current, schema, used);
+    return used;
+  }
+
+  private void requireClear(List<Column> columns) {
+    ColumnMasks.requireClear(
+        maskedColumns(),
+        columns,
+        "Cannot read the cells of " + schema.qualifiedName(),
+        "Grant it UNMASK; to keep masked values on purpose, INSERT the rows of a query");
+  }
+
+  private static List<Column> columnsOf(List<Field> fields) {
+    List<Column> columns = new ArrayList<>();
+    for (Field field : fields) {
+      if (field instanceof Field.Value value) {
+        columns.add(value.column());
+      } else if (field instanceof Field.WriteTime time) {
+        columns.add(time.column());
+      } else if (field instanceof Field.Ttl ttl) {
+        columns.add(ttl.column());
+      }
+    }
+    return columns;
   }
 }

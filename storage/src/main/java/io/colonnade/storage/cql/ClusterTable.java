@@ -2,6 +2,7 @@ package io.colonnade.storage.cql;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.ring.KeyCodec;
+import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
@@ -10,6 +11,7 @@ import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
+import java.util.List;
 import java.util.UUID;
 
 /** A table or a materialized view of a cluster. */
@@ -49,7 +51,7 @@ final class ClusterTable implements Table {
 
   @Override
   public ClusterSnapshot pin() {
-    return new ClusterSnapshot(this, connection, definition);
+    return new ClusterSnapshot(this, connection, definition, current(List.of()));
   }
 
   @Override
@@ -64,37 +66,45 @@ final class ClusterTable implements Table {
 
   @Override
   public TableWrite write(WriteRequest request) {
-    requireWritable("write to");
+    TableSchema current = requireWritable("write to", request.columns());
+    // A staging table has the columns and the masks that the table has now.
+    TableSchema written = stage == Stage.NONE && request.overwrite() ? current : schema;
     ClusterWrite writers =
-        new ClusterWrite(connection.settings(), schema, definition.thrift(), request);
+        new ClusterWrite(connection.settings(), written, definition.thrift(), request);
     Runnable undo = stage == Stage.CREATED ? () -> cluster.dropIfExists(schema) : () -> {};
     try {
       writers.check();
+      if (request.mayReadTable() && stage != Stage.CREATED) {
+        ColumnMasks.requireClear(
+            ColumnMasks.inForce(connection, current),
+            request.columns(),
+            "Cannot write to %s from a query that may read it".formatted(schema.qualifiedName()),
+            "Grant it UNMASK, or leave that column out");
+      }
     } catch (ColonnadeException e) {
       undo.run();
       throw e;
     }
-    return switch (stage) {
-      case REPLACING ->
-          new StagedWrite(
-              writers,
-              () -> {
-                cluster.dropIfExists(schema);
-                cluster.createTable(schema);
-              });
-      case CREATED -> new DirectWrite(writers, () -> {}, undo);
-      case NONE -> {
-        Runnable empty = request.overwrite() ? this::truncate : () -> {};
-        yield request.overwrite() && !truncatesFirst(request)
-            ? new StagedWrite(writers, empty)
-            : new DirectWrite(writers, empty, undo);
-      }
-    };
+    if (stage == Stage.REPLACING) {
+      return new StagedWrite(writers, true);
+    }
+    if (stage == Stage.CREATED || !request.overwrite()) {
+      return new DirectWrite(writers, () -> {}, undo);
+    }
+    if (request.mayReadTable() || !connection.settings().flag(ClusterSetting.TRUNCATE_FIRST)) {
+      return new StagedWrite(writers, false);
+    }
+    Runnable empty =
+        () -> {
+          writers.rehearse(schema, request.clientTimestamps());
+          cluster.truncate(schema);
+        };
+    return new DirectWrite(writers, empty, undo);
   }
 
   @Override
   public void delete(Deletion deletion) {
-    requireWritable("delete from");
+    requireWritable("delete from", List.of());
     Sender sender = new Sender(connection, schema, 0, 1, new Counters());
     BatchLimit limit = BatchLimit.of(connection.settings());
     DeleteStatements tombstones = new DeleteStatements(schema, definition.thrift());
@@ -123,23 +133,22 @@ final class ClusterTable implements Table {
 
   @Override
   public void truncate() {
-    requireWritable("truncate");
-    connection.change("truncate " + schema.qualifiedName(), "TRUNCATE " + Names.of(schema));
+    requireWritable("truncate", List.of());
+    cluster.truncate(schema);
   }
 
-  /** A stream needs no staging, since it writes a failed micro-batch again. */
-  private boolean truncatesFirst(WriteRequest request) {
-    return !request.mayReadTable()
-        && (request.epoch() != null || connection.settings().flag(ClusterSetting.TRUNCATE_FIRST));
-  }
-
-  private void requireWritable(String verb) {
+  /** Returns the definition that the server has now. */
+  private TableSchema requireWritable(String verb, List<Column> used) {
     if (definition.isView()) {
       throw new ColonnadeException(
           "Cannot %s %s: it is a materialized view".formatted(verb, schema.qualifiedName()));
     }
-    if (stage == Stage.NONE) {
-      new SchemaTables(connection).requireUnchanged(definition);
-    }
+    return current(used).schema();
+  }
+
+  private SchemaTables.Definition current(List<Column> used) {
+    return stage == Stage.REPLACING
+        ? cluster.definition(schema.keyspace(), schema.name())
+        : new SchemaTables(connection).requireUnchanged(definition, used);
   }
 }

@@ -1,5 +1,7 @@
 package io.colonnade.storage.cql;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.ScalarType;
@@ -11,6 +13,7 @@ import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Opens the writers of one table. What they write is visible at once and cannot be rolled back. */
 record ClusterWrite(
@@ -47,14 +50,47 @@ record ClusterWrite(
     sender(0, new Counters());
   }
 
-  /** Whether {@link #cells} takes this table. */
+  /**
+   * Proves that permissions, guardrails and replication let these writers write to a table. An
+   * empty IN names no partition, so the statement passes the server's checks and changes nothing.
+   *
+   * @param timed the writers will give write times of their own
+   */
+  void rehearse(TableSchema table, boolean timed) {
+    Connection connection = new Connection(settings);
+    ConsistencyLevel level = settings.consistency(ClusterSetting.WRITE_CONSISTENCY);
+    int needed =
+        List.of(ConsistencyLevel.ONE, ConsistencyLevel.TWO, ConsistencyLevel.THREE).indexOf(level)
+            + 1;
+    if (needed > 1 && needed > Ring.of(connection, table.keyspace()).replicas()) {
+      throw refusal(
+          "its keyspace has fewer replicas than %s=%s needs"
+              .formatted(ClusterSetting.WRITE_CONSISTENCY.key(), level));
+    }
+    String cql =
+        "DELETE FROM %s%s WHERE %s"
+            .formatted(
+                Names.of(table),
+                timed && !Sender.hasCounters(table) ? " USING TIMESTAMP " + Timestamps.clock() : "",
+                table.partitionKey().stream()
+                    .map(key -> Names.of(key) + " IN ()")
+                    .collect(Collectors.joining(" AND ")));
+    connection.retrying(
+        "write to " + schema.qualifiedName(),
+        () ->
+            connection
+                .session()
+                .execute(SimpleStatement.newInstance(cql).setConsistencyLevel(level)));
+  }
+
+  /** Whether writing this table's cells twice leaves them as writing them once does. */
   boolean mayRepeatCells() {
     return doubledByRetry(schema.columns(), true).isEmpty();
   }
 
   private void requireRepeatable(List<Column> columns, boolean clientTimestamps) {
     Column column = doubledByRetry(columns, clientTimestamps).orElse(null);
-    if (column != null) {
+    if (column != null && !settings.flag(ClusterSetting.ALLOW_NON_IDEMPOTENT)) {
       throw refusal(
           "a retried task would double %s. Set %s=true to accept that"
               .formatted(
@@ -68,7 +104,6 @@ record ClusterWrite(
   private Optional<Column> doubledByRetry(List<Column> columns, boolean clientTimestamps) {
     return columns.stream()
         .filter(c -> c.type() == ScalarType.COUNTER || (clientTimestamps && RowBinder.isList(c)))
-        .filter(c -> !settings.flag(ClusterSetting.ALLOW_NON_IDEMPOTENT))
         .findFirst();
   }
 

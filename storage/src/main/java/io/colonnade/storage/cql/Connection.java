@@ -3,18 +3,25 @@ package io.colonnade.storage.cql;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultProtocolVersion;
 import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.Version;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.colonnade.storage.ColonnadeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A shared session with one user's settings, and the rules for waiting and trying again. */
@@ -25,15 +32,22 @@ final class Connection {
   /** Dropping and truncating flush and take snapshots on every node. */
   private static final Duration DDL_TIMEOUT = Duration.ofMinutes(2);
 
+  /** ScyllaDB gives this as its release, whichever it is. */
+  private static final Version SCYLLA = Version.parse("3.0.8");
+
   private final ClusterSettings settings;
-  private final CqlSession session;
+  private final SharedSession shared;
   private final long retries;
   private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
+
+  /** The session that knows the statements in {@link #prepared}. */
+  private volatile CqlSession preparedIn;
 
   Connection(ClusterSettings settings) {
     this.settings = settings;
     this.retries = settings.number(ClusterSetting.RETRIES, -1, Integer.MAX_VALUE);
-    this.session = Sessions.get(settings);
+    this.shared = SharedSession.of(settings);
+    this.preparedIn = shared.current();
   }
 
   ClusterSettings settings() {
@@ -41,23 +55,64 @@ final class Connection {
   }
 
   CqlSession session() {
-    return session;
+    CqlSession current = shared.current();
+    if (!current.equals(preparedIn)) {
+      // A session can prepare a statement again for a restarted node only if it has its text.
+      prepared
+          .keySet()
+          .forEach(
+              cql ->
+                  current
+                      .prepareAsync(cql)
+                      .toCompletableFuture()
+                      .exceptionally(failure -> null)
+                      .join());
+      preparedIn = current;
+    }
+    return current;
+  }
+
+  boolean isScylla() {
+    return versions().anyMatch(version -> version.equals(SCYLLA));
+  }
+
+  /** Whether no node is known to be older than Cassandra 5.0. */
+  boolean isCassandra5() {
+    return versions().allMatch(version -> version.getMajor() >= 5);
+  }
+
+  private Stream<Version> versions() {
+    return shared.current().getMetadata().getNodes().values().stream()
+        .map(Node::getCassandraVersion)
+        .filter(Objects::nonNull);
   }
 
   /** Whether a read can name the instant at which TTLs are judged: Cassandra 4.0 and later. */
   boolean canSetNow() {
-    return session.getContext().getProtocolVersion().getCode()
+    return shared.current().getContext().getProtocolVersion().getCode()
         >= DefaultProtocolVersion.V5.getCode();
   }
 
   /** {@code action} completes "Cannot ..." in an error, here and below. */
   PreparedStatement prepare(String action, String cql) {
-    return prepared.computeIfAbsent(cql, text -> retrying(action, () -> session.prepare(text)));
+    return prepared.computeIfAbsent(cql, text -> retrying(action, () -> session().prepare(text)));
   }
 
   /** All rows of a small query on a system table. */
   List<Row> query(String action, String cql, Object... values) {
-    return retrying(action, () -> session.execute(cql, values).all());
+    return retrying(action, () -> session().execute(cql, values).all());
+  }
+
+  /** Sends a {@link #query} now, for a caller that has others to send before it waits. */
+  Supplier<List<Row>> start(String action, String cql, Object... values) {
+    CompletableFuture<AsyncResultSet> first =
+        shared.current().executeAsync(cql, values).toCompletableFuture();
+    return () -> {
+      AsyncResultSet page = first.exceptionally(failure -> null).join();
+      return page == null || page.hasMorePages()
+          ? query(action, cql, values)
+          : StreamSupport.stream(page.currentPage().spliterator(), false).toList();
+    };
   }
 
   /** As {@link #query}, or null if the role was not granted that system table. */
@@ -74,7 +129,9 @@ final class Connection {
 
   /** Changes the schema or truncates, once, and returns when the live nodes agree. */
   void change(String action, String cql) {
+    shared.renewIfCutOff();
     try {
+      CqlSession session = session();
       ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
       // The driver only stops waiting. A node that is behind would take rows into a dropped table.
       if (!result.getExecutionInfo().isSchemaInAgreement() && !session.checkSchemaAgreement()) {
@@ -103,12 +160,31 @@ final class Connection {
    * is immediate, so that the many requests which one lost connection fails do not wait in turn.
    */
   void backOff(String action, Throwable failure, int failures, long failedAt) {
-    if (!Failures.isTransient(failure) || (retries >= 0 && failures > retries)) {
+    if (!Failures.isTransient(failure)) {
+      throw Failures.of(action, failure);
+    }
+    shared.renewIfCutOff();
+    if (retries >= 0 && failures > retries) {
       throw Failures.of(action, failure);
     }
     if (failures > 1) {
       long wait = FIRST_WAIT.toNanos() << Math.min(failures - 2, 16);
       sleep(Math.min(wait, LONGEST_WAIT.toNanos()) - (System.nanoTime() - failedAt));
+    }
+  }
+
+  /** As above, for a request whose consistency level this setting chose. */
+  void backOff(
+      String action, ClusterSetting level, Throwable failure, int failures, long failedAt) {
+    try {
+      backOff(action, failure, failures, failedAt);
+    } catch (ColonnadeException e) {
+      throw Failures.isUnavailable(failure)
+          ? new ColonnadeException(
+              "%s. Bring the replicas back, or lower %s from %s"
+                  .formatted(e.getMessage(), level.key(), settings.text(level)),
+              failure)
+          : e;
     }
   }
 

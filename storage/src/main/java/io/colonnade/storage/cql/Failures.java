@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.connection.FrameTooLongException;
 import com.datastax.oss.driver.api.core.connection.HeartbeatException;
 import com.datastax.oss.driver.api.core.servererrors.BootstrappingException;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.ServerError;
@@ -51,9 +52,18 @@ final class Failures {
         || failure instanceof BusyConnectionException;
   }
 
+  static boolean isUnavailable(Throwable failure) {
+    return failure instanceof UnavailableException
+        || (failure instanceof AllNodesFailedException all
+            && attempts(all).stream().anyMatch(Failures::isUnavailable));
+  }
+
   /** Whether only a smaller page can help, and waiting cannot. */
   static boolean needsSmallerPage(Throwable failure) {
-    return failure instanceof FrameTooLongException || metTombstones(failure);
+    return failure instanceof FrameTooLongException
+        || metTombstones(failure)
+        || (failure instanceof InvalidQueryException
+            && String.valueOf(failure.getMessage()).contains("Guardrail page_size"));
   }
 
   /** The error for the user; {@code action} completes "Cannot ...". */

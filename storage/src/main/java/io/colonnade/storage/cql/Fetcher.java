@@ -5,6 +5,8 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.Counters;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fetcher {
   private final Connection connection;
+  private final DefinitionCheck check;
   private final Counters counters;
   private final CqlIdentifier keyspace;
   private final String action;
@@ -31,10 +34,11 @@ final class Fetcher {
   /** The rows that the reader still expects to need; none are fetched ahead beyond them. */
   private long wanted;
 
-  Fetcher(Connection connection, ClusterScan scan, Counters counters) {
+  Fetcher(Connection connection, ClusterScan scan, DefinitionCheck check, Counters counters) {
     this(
         connection,
         scan,
+        check,
         connection.settings().consistency(ClusterSetting.READ_CONSISTENCY),
         scan.nowSeconds(),
         counters);
@@ -43,12 +47,14 @@ final class Fetcher {
   Fetcher(
       Connection connection,
       ClusterScan scan,
+      DefinitionCheck check,
       ConsistencyLevel consistency,
       int now,
       Counters counters) {
     ClusterSettings settings = connection.settings();
     TableSchema schema = scan.selection().schema();
     this.connection = connection;
+    this.check = check;
     this.counters = counters;
     keyspace = CqlIdentifier.fromInternal(schema.keyspace());
     action = "read " + schema.qualifiedName();
@@ -73,7 +79,13 @@ final class Fetcher {
 
   /** A statement with these values bound in order, to be given its route. */
   BoundStatementBuilder bind(String cql, Values... groups) {
-    BoundStatementBuilder statement = connection.prepare(action, cql).boundStatementBuilder();
+    BoundStatementBuilder statement;
+    try {
+      statement = connection.prepare(action, cql).boundStatementBuilder();
+    } catch (ColonnadeException e) {
+      explain(e.getCause());
+      throw e;
+    }
     int variable = 0;
     for (Values values : groups) {
       for (int i = 0; i < values.size(); i++) {
@@ -89,6 +101,13 @@ final class Fetcher {
   /** Sends a query; {@code key} is its partition's if the query does not select it. */
   Pages start(BoundStatement statement, @Nullable Values key) {
     return new Query(statement, key);
+  }
+
+  private void explain(@Nullable Throwable failure) {
+    // The driver reports a statement that it cannot prepare again as an illegal state.
+    if (failure instanceof QueryValidationException || failure instanceof IllegalStateException) {
+      check.afterRefusal();
+    }
   }
 
   private final class Query implements Pages {
@@ -113,6 +132,7 @@ final class Fetcher {
         return null;
       }
       AsyncResultSet result = await(current);
+      check.beforeDecoding();
       Page page = PageCodec.page(result, key);
       pageSize.observe(page);
       counters.add(Counters.Kind.BYTES_READ, page.end());
@@ -136,7 +156,9 @@ final class Fetcher {
         } catch (ExecutionException e) {
           Throwable failure = e.getCause() == null ? e : e.getCause();
           if (!Failures.needsSmallerPage(failure)) {
-            connection.backOff(action, failure, ++failures, System.nanoTime());
+            explain(failure);
+            connection.backOff(
+                action, ClusterSetting.READ_CONSISTENCY, failure, ++failures, System.nanoTime());
           } else if (askedRows == 1) {
             throw Failures.of(action, failure);
           }

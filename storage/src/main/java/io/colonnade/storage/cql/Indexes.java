@@ -29,6 +29,10 @@ final class Indexes {
   private Indexes() {}
 
   static Set<String> columns(Connection connection, TableSchema schema) {
+    if (connection.isScylla()) {
+      // Its global indexes are updated after a write is acknowledged, so they can miss rows.
+      return Set.of();
+    }
     String action = "read the indexes of " + schema.qualifiedName();
     Set<String> trusted = new HashSet<>();
     Set<String> others = new HashSet<>();

@@ -14,6 +14,8 @@ import io.colonnade.storage.schema.Values;
 import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Counters;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * all the same, so a probe selects no static cells.
  */
 final class MarkerExpiries {
+  /** Twenty years, the longest TTL, and a day for clocks that differ. */
+  private static final long LONGEST_LIFE = Duration.ofDays(20 * 365 + 1).toSeconds();
+
   private final Connection connection;
   private final ClusterScan scan;
   private final ClusterSplit split;
@@ -39,14 +44,28 @@ final class MarkerExpiries {
   private boolean hasPermanent;
   private long lastExpiry;
 
-  MarkerExpiries(Connection connection, ClusterScan scan, ClusterSplit split, Counters counters) {
+  /** A row that is alive at this second is permanent. */
+  private final long endOfTime;
+
+  MarkerExpiries(
+      Connection connection,
+      ClusterScan scan,
+      ClusterSplit split,
+      DefinitionCheck check,
+      Counters counters) {
     this.connection = connection;
     this.scan = scan;
     this.split = split;
     schema = scan.selection().schema();
+    // Cassandra 5.0 reads the protocol's seconds as unsigned, and can keep expiries beyond 2038.
+    endOfTime =
+        connection.isCassandra5()
+            ? Instant.now().getEpochSecond() + LONGEST_LIFE
+            : ClusterScan.END_OF_TIME;
+    lastExpiry = endOfTime;
     fetcher =
         new Fetcher(
-            connection, scan, DefaultConsistencyLevel.LOCAL_ONE, ClusterScan.END_OF_TIME, counters);
+            connection, scan, check, DefaultConsistencyLevel.LOCAL_ONE, (int) endOfTime, counters);
     keys = new KeyCodec(schema);
     order = new ClusteringOrder(schema.clustering());
     permanent = new RowCursor(scan.selection());
@@ -104,7 +123,7 @@ final class MarkerExpiries {
               .formatted(schema.qualifiedName(), ValueText.describe(schema.partitionKey(), key)));
     }
     probe = probe.setNode(first.getExecutionInfo().getCoordinator());
-    long dead = ClusterScan.END_OF_TIME + 1L;
+    long dead = endOfTime + 1;
     // Neighbouring rows tend to expire together, so the search starts at the last answer.
     for (long step = 1, at = lastExpiry; dead - alive > 1; step *= 2) {
       if (at <= alive || at >= dead) {
@@ -115,13 +134,16 @@ final class MarkerExpiries {
       dead = row == null ? at : dead;
       at += row == null ? -step : step;
     }
-    lastExpiry = dead;
-    return dead > ClusterScan.END_OF_TIME ? CellSink.NEVER : dead;
+    lastExpiry = Math.min(dead, endOfTime);
+    return dead > endOfTime ? CellSink.NEVER : dead;
   }
 
   private ResultSet read(BoundStatement probe, long seconds) {
+    // To the driver one value means that no instant is given, so the next second stands in for it.
+    int instant =
+        (int) seconds == BoundStatement.NO_NOW_IN_SECONDS ? (int) (seconds + 1) : (int) seconds;
     return connection.retrying(
         "read " + schema.qualifiedName(),
-        () -> connection.session().execute(probe.setNowInSeconds((int) seconds)));
+        () -> connection.session().execute(probe.setNowInSeconds(instant)));
   }
 }

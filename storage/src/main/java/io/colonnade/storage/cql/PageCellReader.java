@@ -45,12 +45,14 @@ final class PageCellReader implements CellReader {
       CellFields fields,
       ClusterSplit split,
       Connection connection,
+      DefinitionCheck check,
       Counters counters) {
     Selection selection = scan.selection();
     TableSchema schema = selection.schema();
     this.counters = counters;
-    pages = scan.open(new Fetcher(connection, scan, counters), split);
-    markers = fields.assumesTtl() ? null : new MarkerExpiries(connection, scan, split, counters);
+    pages = scan.open(new Fetcher(connection, scan, check, counters), split);
+    markers =
+        fields.assumesTtl() ? null : new MarkerExpiries(connection, scan, split, check, counters);
     defaultTtl = schema.defaultTtl();
     row = new RowCursor(selection);
     keys = new KeyCodec(schema);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 final class RowCursor {
   private final int keyColumns;
   private final int clusteringColumns;
+  private final boolean masksKey;
   private final int[] offsets;
   private final int[] lengths;
   private final Values key = new Values();
@@ -28,6 +29,7 @@ final class RowCursor {
   RowCursor(Selection selection) {
     keyColumns = selection.schema().partitionKey().size();
     clusteringColumns = selection.schema().clustering().size();
+    masksKey = selection.masksKey();
     offsets = new int[selection.selectors().size()];
     lengths = new int[offsets.length];
   }
@@ -58,7 +60,7 @@ final class RowCursor {
       at += Math.max(0, length);
     }
     position = at;
-    startsPartition = keyChanged;
+    startsPartition = keyChanged || masksKey;
     keyChanged = false;
     return true;
   }

@@ -38,6 +38,7 @@ final class ScanPlanner {
   private final TableSchema schema;
   private final ScanRequest request;
   private final Ring ring;
+  private final boolean masksKey;
   private final int buckets;
   private final List<Split> splits;
 
@@ -47,7 +48,9 @@ final class ScanPlanner {
     connection = table.connection();
     schema = table.definition().schema();
     ring = table.ring();
-    buckets = ring.partitioner() == Partitioner.MURMUR3 ? request.splitting().buckets() : 0;
+    masksKey = table.masksAny(schema.partitionKey());
+    buckets =
+        ring.partitioner() == Partitioner.MURMUR3 && !masksKey ? request.splitting().buckets() : 0;
     checkInstant();
     splits = split();
   }
@@ -55,10 +58,14 @@ final class ScanPlanner {
   ClusterScan scan(List<Field> fields, ScanRequest.@Nullable Match match) {
     if (fields.contains(new Field.Token())) {
       ring.partitioner().requireShownTokens(schema.qualifiedName());
+      if (masksKey) {
+        throw new ColonnadeException(
+            "Cannot show the tokens of %s: this role sees its partition key masked"
+                .formatted(schema.qualifiedName()));
+      }
     }
     int tasks = Math.min(splits.size(), request.splitting().parallelism());
-    return ClusterScan.of(
-        schema, table.definition().thrift(), ring.partitioner(), request, fields, match, tasks);
+    return ClusterScan.of(table, request, fields, match, tasks);
   }
 
   <R> ScanPlan<R> plan(ScanPlan.Readers<R> readers) {
@@ -70,7 +77,7 @@ final class ScanPlanner {
       long rows = schema.clustering().isEmpty() ? keys.size() : SizeEstimate.UNKNOWN;
       size = new SizeEstimate(SizeEstimate.UNKNOWN, rows, keys.size());
     }
-    return new ScanPlan<>(splits, readers, new Guarantees(true, buckets, false), size);
+    return new ScanPlan<>(splits, readers, new Guarantees(!masksKey, buckets, false), size);
   }
 
   private List<Split> split() {

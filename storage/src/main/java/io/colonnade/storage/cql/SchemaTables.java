@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
-import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.SystemSchema;
 import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.table.TableChanged;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,10 +71,18 @@ final class SchemaTables {
     if (keyspace.isEmpty()) {
       return null;
     }
-    List<Row> found = ofTable("tables", "table_name", keyspace, name);
+    // These are sent together, so that loading a table takes one round trip.
+    Supplier<List<Row>> tables = ofTable("tables", "table_name", keyspace, name);
+    Supplier<List<Row>> columnRows = ofTable("columns", "table_name", keyspace, name);
+    Supplier<List<SystemSchema.TypeRow>> types = types(keyspace);
+    Supplier<List<Row>> maskRows =
+        connection.isCassandra5()
+            ? ofTable("column_masks", "table_name", keyspace, name)
+            : List::of;
+    List<Row> found = tables.get();
     boolean isView = found.isEmpty();
     if (isView) {
-      found = ofTable("views", "view_name", keyspace, name);
+      found = ofTable("views", "view_name", keyspace, name).get();
     }
     if (found.isEmpty()) {
       return null;
@@ -80,49 +91,70 @@ final class SchemaTables {
     Set<String> flags =
         isView ? Set.of("compound") : requireNonNull(table.getSet("flags", String.class));
     List<SystemSchema.ColumnRow> columns =
-        ofTable("columns", "table_name", keyspace, name).stream()
-            .map(SchemaTables::column)
-            .toList();
-    TableSchema schema =
-        new SystemSchema(keyspace, types(keyspace))
-            .table(name, flags, columns, List.of(), options(table));
+        columnRows.get().stream().map(SchemaTables::column).toList();
+    SystemSchema system = new SystemSchema(keyspace, types.get());
+    TableSchema schema = system.table(name, flags, columns, List.of(), options(table));
+    if (isView && connection.isCassandra5()) {
+      TableSchema base = requireNonNull(table(keyspace, text(table, "base_table_name"))).schema();
+      schema = schema.withMasks(schema.asViewOf(base).masks());
+    } else if (!maskRows.get().isEmpty()) {
+      schema = schema.withMasks(masks(system, keyspace, name));
+    }
     UUID id = requireNonNull(table.getUuid(isView ? "base_table_id" : "id"));
     return new Definition(asCqlShows(schema), id, isView, Thrift.of(flags));
   }
 
   /**
-   * Refuses a table that was created again with other columns. Values cross as bytes, so nothing
-   * else would notice that an int has become a float.
+   * The present definition, unless it no longer fits the loaded one. Values cross as bytes, so
+   * nothing else would notice that an int has become a float. Columns that are not used may have
+   * been dropped, unless the whole table was created again.
    */
-  void requireUnchanged(Definition loaded) {
+  Definition requireUnchanged(Definition loaded, List<Column> used) {
     TableSchema schema = loaded.schema();
-    List<Row> ids =
-        select(
+    String location = schema.qualifiedName() + " on the cluster at " + connection.settings();
+    Definition current = table(schema.keyspace(), schema.name());
+    if (current == null) {
+      throw TableChanged.changed(location, "it is dropped");
+    }
+    TableChanged.requireColumns(
+        location,
+        current.schema(),
+        schema,
+        current.baseId().equals(loaded.baseId()) ? used : schema.columns());
+    return current;
+  }
+
+  /** Asks, without waiting yet, whether a table's name still stands for the same table. */
+  BooleanSupplier askForId(Definition loaded) {
+    Supplier<List<Row>> ids =
+        start(
             (loaded.isView()
                     ? "base_table_id FROM system_schema.views WHERE view_name = ?"
                     : "id FROM system_schema.tables WHERE table_name = ?")
                 + " AND keyspace_name = ?",
-            schema.name(),
-            schema.keyspace());
-    if (!ids.isEmpty() && loaded.baseId().equals(ids.get(0).getUuid(0))) {
-      return;
-    }
-    Definition current = table(schema.keyspace(), schema.name());
-    if (current == null
-        || !current.schema().partitionKey().equals(schema.partitionKey())
-        || !current.schema().clustering().equals(schema.clustering())
-        || !current.schema().columns().containsAll(schema.columns())) {
-      throw new ColonnadeException(
-          "Table %s was %s after it was loaded"
-              .formatted(
-                  schema.qualifiedName(),
-                  current == null ? "dropped" : "created again with other columns"));
-    }
+            loaded.schema().name(),
+            loaded.schema().keyspace());
+    return () -> ids.get().stream().anyMatch(row -> loaded.baseId().equals(row.getUuid(0)));
+  }
+
+  /**
+   * The schema table holds a mask's arguments in no form that CQL reads, but DESCRIBE prints them.
+   */
+  private Map<String, String> masks(SystemSchema system, String keyspace, String name) {
+    Row described =
+        connection
+            .query(
+                "read the masks of " + keyspace + "." + name,
+                "DESCRIBE TABLE " + Names.of(keyspace, name))
+            .get(0);
+    return CqlParser.script(text(described, "create_statement"), system::userType)
+        .table(keyspace, name)
+        .masks();
   }
 
   /** What a type's text means in a keyspace. */
   CqlType type(String keyspace, String cql) {
-    return new SystemSchema(keyspace, types(keyspace))
+    return new SystemSchema(keyspace, types(keyspace).get())
         .table(
             "",
             List.of("compound"),
@@ -149,15 +181,18 @@ final class SchemaTables {
         schema.options());
   }
 
-  private List<SystemSchema.TypeRow> types(String keyspace) {
-    return inKeyspace("*", "types", keyspace).stream()
-        .map(
-            row ->
-                new SystemSchema.TypeRow(
-                    text(row, "type_name"),
-                    requireNonNull(row.getList("field_names", String.class)),
-                    requireNonNull(row.getList("field_types", String.class))))
-        .toList();
+  private Supplier<List<SystemSchema.TypeRow>> types(String keyspace) {
+    Supplier<List<Row>> rows =
+        start("* FROM system_schema.types WHERE keyspace_name = ?", keyspace);
+    return () ->
+        rows.get().stream()
+            .map(
+                row ->
+                    new SystemSchema.TypeRow(
+                        text(row, "type_name"),
+                        requireNonNull(row.getList("field_names", String.class)),
+                        requireNonNull(row.getList("field_types", String.class))))
+            .toList();
   }
 
   private static SystemSchema.ColumnRow column(Row row) {
@@ -185,15 +220,20 @@ final class SchemaTables {
     return select(columns + " FROM system_schema." + table + " WHERE keyspace_name = ?", keyspace);
   }
 
-  private List<Row> ofTable(String table, String nameColumn, String keyspace, String name) {
-    return select(
+  private Supplier<List<Row>> ofTable(
+      String table, String nameColumn, String keyspace, String name) {
+    return start(
         "* FROM system_schema.%s WHERE keyspace_name = ? AND %s = ?".formatted(table, nameColumn),
         keyspace,
         name);
   }
 
   private List<Row> select(String cql, Object... values) {
-    return connection.query(
+    return start(cql, values).get();
+  }
+
+  private Supplier<List<Row>> start(String cql, Object... values) {
+    return connection.start(
         "read the schema of the cluster at " + connection.settings(), "SELECT " + cql, values);
   }
 

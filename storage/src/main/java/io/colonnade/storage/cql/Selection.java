@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query selects besides the partition key: some leading clustering columns, then the rest. A
  * scan of a token range selects the key before these; a lookup knows it already.
+ *
+ * @param masksKey the partition key is shown masked, so rows of different partitions can look alike
  */
-record Selection(TableSchema schema, List<String> selectors) implements Serializable {
+record Selection(TableSchema schema, List<String> selectors, boolean masksKey)
+    implements Serializable {
   /**
    * {@code withClustering} puts all clustering columns first, whether or not a field needs them.
    */
@@ -34,7 +37,11 @@ record Selection(TableSchema schema, List<String> selectors) implements Serializ
     if (selectors.isEmpty()) {
       selectors.add(Names.of(schema.partitionKey().get(0)));
     }
-    return new Selection(schema, new ArrayList<>(selectors));
+    return new Selection(schema, new ArrayList<>(selectors), false);
+  }
+
+  Selection withMaskedKey(boolean masked) {
+    return new Selection(schema, selectors, masked);
   }
 
   /** The field's place among the selectors, or -1 if it comes from the partition key. */

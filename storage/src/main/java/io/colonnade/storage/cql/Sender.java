@@ -124,13 +124,16 @@ final class Sender {
         action
             + " where "
             + new KeyCodec(schema).describe(mutation.key(), 0, mutation.key().length);
-    if (mutation.repeat() == Mutation.Repeat.NEVER
-        && Failures.isTransient(failure)
-        && !Failures.wasNotApplied(failure)) {
+    boolean isLast =
+        mutation.repeat() == Mutation.Repeat.NEVER
+            || (mutation.repeat() == Mutation.Repeat.LATER
+                && request.restamps == Timestamps.MAX_REPEATS);
+    if (isLast && Failures.isTransient(failure) && !Failures.wasNotApplied(failure)) {
       throw Failures.of(failed + " (it may have been applied, and cannot be repeated)", failure);
     }
     window = Math.max(1, Math.min(window, inFlight) / 2);
-    connection.backOff(failed, failure, ++request.failures, request.failedAt);
+    connection.backOff(
+        failed, ClusterSetting.WRITE_CONSISTENCY, failure, ++request.failures, request.failedAt);
     counters.add(Counters.Kind.RETRIES, 1);
     request.send();
   }
@@ -139,6 +142,7 @@ final class Sender {
     private final Mutation mutation;
     private Statement<?> statement;
     private int failures;
+    private int restamps;
 
     // Set before the request is queued as answered, which publishes them.
     private @Nullable Throwable failure;
@@ -156,7 +160,10 @@ final class Sender {
     void send() {
       if (failures == 0) {
         statement = statement.setQueryTimestamp(timestamps.next(mutation.key()));
-      } else if (mutation.repeat() == Mutation.Repeat.LATER) {
+      } else if (mutation.repeat() == Mutation.Repeat.LATER
+          && failure != null
+          && !Failures.wasNotApplied(failure)) {
+        restamps++;
         statement =
             statement.setQueryTimestamp(timestamps.justAfter(statement.getQueryTimestamp()));
       }

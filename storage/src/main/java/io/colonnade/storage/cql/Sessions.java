@@ -16,14 +16,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One driver session a JVM for each way of connecting. Its threads are daemons. */
+/** Opens driver sessions, whose threads are daemons. */
 final class Sessions {
-  private static final Map<List<String>, CqlSession> OPEN = new ConcurrentHashMap<>();
 
   /** A name, an IPv4 address or a bracketed IPv6 one, perhaps with a port. */
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:]+)(?::(\\d{1,5}))?");
@@ -32,11 +29,7 @@ final class Sessions {
 
   private Sessions() {}
 
-  static CqlSession get(ClusterSettings settings) {
-    return OPEN.computeIfAbsent(settings.sessionKey(), key -> open(settings));
-  }
-
-  private static CqlSession open(ClusterSettings settings) {
+  static CqlSession open(ClusterSettings settings) {
     CqlSessionBuilder builder =
         new RawSessionBuilder()
             .withClassLoader(Sessions.class.getClassLoader())

@@ -1,11 +1,16 @@
 package io.colonnade.storage.cql;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.schema.TableSchema;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
+import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
@@ -13,11 +18,8 @@ import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.TableWrite;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.Consumer;
 
 /**
  * Replaces a table that the job may still be reading, or may fail to fill. The tasks fill a staging
@@ -25,133 +27,209 @@ import java.util.function.Consumer;
  * If that fails, the staging table stays.
  */
 final class StagedWrite implements TableWrite {
-  private static final int MAX_THREADS = 16;
   private static final String QUORUM = "LOCAL_QUORUM";
 
   private final Cluster cluster;
+  private final Connection connection;
   private final ClusterWrite target;
-  private final Runnable emptyTarget;
+  private final boolean replacesDefinition;
   private final TableSchema staging;
-  private final CellFields fields;
+  private boolean created;
   private boolean holdsOnlyCopy;
-  private volatile boolean copyFailed;
 
-  StagedWrite(ClusterWrite target, Runnable emptyTarget) {
+  /** Whether the copy can ask when a row with no values expires; see {@link MarkerExpiries}. */
+  private boolean findsExpiries;
+
+  StagedWrite(ClusterWrite target, boolean replacesDefinition) {
     // Whatever the user's levels, the copy must read every row that the tasks wrote.
-    this.cluster =
-        new Cluster(
-            new Connection(
-                target
-                    .settings()
-                    .with(ClusterSetting.WRITE_CONSISTENCY, QUORUM)
-                    .with(ClusterSetting.READ_CONSISTENCY, QUORUM)));
+    connection =
+        new Connection(
+            target
+                .settings()
+                .with(ClusterSetting.WRITE_CONSISTENCY, QUORUM)
+                .with(ClusterSetting.READ_CONSISTENCY, QUORUM));
+    cluster = new Cluster(connection);
     this.target = target;
-    this.emptyTarget = emptyTarget;
-    String name = "colonnade_" + UUID.randomUUID().toString().replace("-", "");
-    staging = target.schema().named(target.schema().keyspace(), name);
-    fields =
-        CellFields.of(
-            cluster.connection(),
-            target.schema(),
-            !target.request().clientTimestamps(),
-            !cluster.connection().canSetNow());
+    this.replacesDefinition = replacesDefinition;
+    TableSchema schema = renamed(target.schema());
+    boolean unmasked = !replacesDefinition && target.settings().flag(ClusterSetting.DROP_MASKS);
+    staging = unmasked ? schema.withMasks(Map.of()) : schema;
+    var unused = fields();
   }
 
   @Override
   public Writers start() {
     try {
-      cluster.createTable(staging);
+      requireDropAllowed();
+      // A replacement is created as its staging table was, which proves that it can be.
+      if (replacesDefinition) {
+        cluster.createTable(staging);
+      } else {
+        cluster.createLike(staging, note -> {});
+      }
+      created = true;
+      proveCopy();
     } catch (ColonnadeException e) {
+      abort(List.of());
       throw new ColonnadeException(
-          "%s. That table was to hold the new rows of %s, which is unchanged"
-              .formatted(e.getMessage(), target.schema().qualifiedName()),
+          ("%s. %s is unchanged: an overwrite fills the staging table %s, then copies its cells with"
+                  + " their write times. To do without, truncate the table and append, or set %s")
+              .formatted(
+                  e.getMessage(),
+                  target.schema().qualifiedName(),
+                  staging.name(),
+                  ClusterSetting.TRUNCATE_FIRST.key()),
           e);
     }
-    Connection connection = cluster.connection();
     ClusterWrite writers =
         new ClusterWrite(connection.settings(), staging, Thrift.NONE, target.request());
-    return connection.canSetNow() ? writers : new VisibleTtls(writers, target.schema());
+    return findsExpiries ? writers : new VisibleTtls(writers, target.schema());
   }
 
   @Override
   public void commit(List<Receipt> receipts) {
-    replaceTarget(this::copyOnce);
+    commit(receipts, StagedWrite::copyOnThisThread);
   }
 
   @Override
   public void commit(List<Receipt> receipts, Copier copier) {
-    if (target.mayRepeatCells()) {
-      replaceTarget(plan -> copier.copy(plan, new DirectWrite(target, () -> {}, () -> {})));
-    } else {
-      commit(receipts);
+    Splitting splitting = Splitting.bySize(target.request().parallelism());
+    ScanPlan<CellReader> plan =
+        pinStaging()
+            .planCells(
+                new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields());
+    boolean emptied = false;
+    holdsOnlyCopy = true;
+    try {
+      if (replacesDefinition) {
+        cluster.dropIfExists(target.schema());
+        emptied = true;
+        cluster.createTable(target.schema());
+      } else {
+        cluster.truncate(target.schema());
+        emptied = true;
+      }
+      copier.copy(plan, new CopyBack(target));
+    } catch (Exception e) { // Spark throws its checked exception without declaring it.
+      String name = target.schema().qualifiedName();
+      if (!emptied && e.getCause() instanceof QueryValidationException) {
+        holdsOnlyCopy = false;
+        abort(receipts);
+        throw new ColonnadeException("%s. %s is unchanged".formatted(e.getMessage(), name), e);
+      }
+      Throwable cause = e instanceof ColonnadeException || e.getCause() == null ? e : e.getCause();
+      throw new ColonnadeException(
+          "%s. %s may be incomplete; all its new rows are kept in %s"
+              .formatted(cause.getMessage(), name, staging.qualifiedName()),
+          e);
     }
+    holdsOnlyCopy = false;
+    abort(receipts);
   }
 
   @Override
   public void abort(List<Receipt> receipts) {
-    if (!holdsOnlyCopy) {
-      dropStaging();
+    if (created && !holdsOnlyCopy) {
+      cluster.dropIfExists(staging);
+      created = false;
     }
   }
 
-  private void replaceTarget(Consumer<ScanPlan<CellReader>> copy) {
-    Splitting splitting = Splitting.bySize(target.request().parallelism());
-    ScanPlan<CellReader> plan =
-        new ClusterTable(
-                cluster,
-                cluster.definition(staging.keyspace(), staging.name()),
-                ClusterTable.Stage.NONE)
-            .pin()
-            .planCells(
-                new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields);
-    holdsOnlyCopy = true;
+  /** A guardrail that forbids TRUNCATE also forbids DROP, and would strand the staging table. */
+  private void requireDropAllowed() {
     try {
-      emptyTarget.run();
-      copy.accept(plan);
-    } catch (Exception e) { // Spark throws its checked exception without declaring it.
-      Throwable cause = e instanceof ColonnadeException || e.getCause() == null ? e : e.getCause();
-      throw new ColonnadeException(
-          "%s. %s may be incomplete; all its new rows are kept in %s"
-              .formatted(
-                  cause.getMessage(), target.schema().qualifiedName(), staging.qualifiedName()),
-          e);
+      // Under the staging table's own name, the server would cache that the role has no grant on
+      // it.
+      cluster.dropIfExists(renamed(staging));
+    } catch (ColonnadeException e) {
+      // Whoever creates a table may drop it from then on.
+      if (!(e.getCause() instanceof UnauthorizedException)) {
+        throw e;
+      }
     }
-    holdsOnlyCopy = false;
-    dropStaging();
   }
 
-  /** In this JVM, where no split is tried twice. */
-  private void copyOnce(ScanPlan<CellReader> plan) {
-    int threads = Math.max(1, Math.min(target.request().parallelism(), MAX_THREADS));
-    ExecutorService pool = Executors.newFixedThreadPool(threads);
+  /** Sends each kind of request that the copy will, while the target still has its rows. */
+  private void proveCopy() {
+    target.rehearse(replacesDefinition ? staging : target.schema(), true);
+    ColumnMasks.requireClear(
+        pinStaging().maskedColumns(),
+        staging.columns(),
+        "Cannot read " + staging.qualifiedName(),
+        "Grant it UNMASK on the keyspace");
+    read(ConsistencyLevel.LOCAL_QUORUM);
     try {
-      // This waits for all of them, so that none is still writing when a failure is reported.
-      CompletableFuture.allOf(
-              plan.splits().stream()
-                  .map(split -> CompletableFuture.runAsync(() -> copy(plan, split), pool))
-                  .toArray(CompletableFuture[]::new))
-          .join();
-    } finally {
-      pool.shutdown();
+      read(ConsistencyLevel.LOCAL_ONE);
+      findsExpiries = connection.canSetNow();
+    } catch (ColonnadeException e) {
+      if (!(e.getCause() instanceof QueryValidationException)) {
+        throw e;
+      }
     }
   }
 
-  private void copy(ScanPlan<CellReader> plan, Split split) {
-    if (copyFailed) {
-      return;
-    }
+  private void read(ConsistencyLevel level) {
+    SimpleStatement query =
+        SimpleStatement.newInstance("SELECT * FROM " + Names.of(staging))
+            .setConsistencyLevel(level)
+            .setPageSize(1);
+    connection.retrying(
+        "read " + staging.qualifiedName(), () -> connection.session().execute(query));
+  }
+
+  private ClusterSnapshot pinStaging() {
+    SchemaTables.Definition definition = cluster.definition(staging.keyspace(), staging.name());
+    return new ClusterTable(cluster, definition, ClusterTable.Stage.NONE).pin();
+  }
+
+  private CellFields fields() {
+    return CellFields.of(
+        connection, target.schema(), !target.request().clientTimestamps(), !findsExpiries);
+  }
+
+  private static TableSchema renamed(TableSchema schema) {
+    return schema.named(
+        schema.keyspace(), "colonnade_" + UUID.randomUUID().toString().replace("-", ""));
+  }
+
+  private static long copyOnThisThread(ScanPlan<CellReader> plan, TableWrite write) {
     Counters counters = new Counters();
-    try (CellReader reader = plan.readers().open(split, counters);
-        CellWriter writer = target.cellsOnce(0, counters)) {
-      while (!copyFailed && reader.advance(writer)) {}
-      writer.finish();
-    } catch (RuntimeException e) {
-      copyFailed = true;
-      throw e;
+    try (CellWriter writer = write.start().cells(0, 0, counters)) {
+      for (Split split : plan.splits()) {
+        try (CellReader reader = plan.readers().open(split, counters)) {
+          while (reader.advance(writer)) {}
+        }
+      }
+      return writer.finish().rows();
     }
   }
 
-  private void dropStaging() {
-    cluster.dropIfExists(staging);
+  /** The write of the staged cells, whose tasks run once if a second attempt would double any. */
+  private record CopyBack(ClusterWrite target) implements TableWrite, Writers {
+    @Override
+    public Writers start() {
+      return this;
+    }
+
+    @Override
+    public boolean mayRepeatTasks() {
+      return target.mayRepeatCells();
+    }
+
+    @Override
+    public CellWriter cells(int task, long attempt, Counters counters) {
+      return target.cellsOnce(attempt, counters);
+    }
+
+    @Override
+    public RowWriter rows(int task, long attempt, Counters counters) {
+      return target.rows(task, attempt, counters);
+    }
+
+    @Override
+    public void commit(List<Receipt> receipts) {}
+
+    @Override
+    public void abort(List<Receipt> receipts) {}
   }
 }

@@ -1,6 +1,8 @@
 package io.colonnade.storage.cql;
 
+import io.colonnade.storage.schema.Column;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ final class TableState {
   private @Nullable Ring ring;
   private @Nullable TableSize size;
   private @Nullable Set<String> indexedColumns;
+  private @Nullable Set<String> maskedColumns;
 
   TableState(Connection connection, SchemaTables.Definition definition) {
     this.connection = connection;
@@ -52,5 +55,16 @@ final class TableState {
       indexedColumns = Indexes.columns(connection, definition.schema());
     }
     return indexedColumns;
+  }
+
+  synchronized Set<String> maskedColumns() {
+    if (maskedColumns == null) {
+      maskedColumns = ColumnMasks.inForce(connection, definition.schema());
+    }
+    return maskedColumns;
+  }
+
+  boolean masksAny(List<Column> columns) {
+    return columns.stream().anyMatch(column -> maskedColumns().contains(column.name()));
   }
 }

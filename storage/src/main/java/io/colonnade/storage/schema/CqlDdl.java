@@ -49,7 +49,7 @@ public final class CqlDdl {
               + " USING TIMESTAMP "
               + drop.timestamp());
     }
-    added.forEach(column -> statements.add(alter + " ADD " + column(column)));
+    added.forEach(column -> statements.add(alter + " ADD " + masked(schema, column)));
     return statements;
   }
 
@@ -77,7 +77,7 @@ public final class CqlDdl {
 
   private static String createTable(TableSchema schema, List<Column> columns) {
     StringJoiner text = new StringJoiner(", ", " (", ")");
-    columns.forEach(column -> text.add(column(column)));
+    columns.forEach(column -> text.add(masked(schema, column)));
     String partitionKey = names(schema.partitionKey());
     text.add(
         "PRIMARY KEY ("
@@ -98,6 +98,11 @@ public final class CqlDdl {
     new TreeMap<>(schema.options())
         .forEach((name, value) -> with.add(quoteIfNeeded(name) + " = " + value));
     return "CREATE TABLE " + qualified(schema.keyspace(), schema.name()) + text + with;
+  }
+
+  private static String masked(TableSchema schema, Column column) {
+    String mask = schema.masks().get(column.name());
+    return column(column) + (mask == null ? "" : " MASKED WITH " + mask);
   }
 
   private static void collectTypes(String keyspace, CqlType type, Map<String, String> statements) {

@@ -101,7 +101,8 @@ public final class SystemSchema {
     }
   }
 
-  private @Nullable UserType userType(String name) {
+  /** The keyspace's type of this name, unfrozen. */
+  public @Nullable UserType userType(String name) {
     TypeRow row = typeRows.get(name);
     if (row != null && !userTypes.containsKey(name)) {
       if (++nesting > TypeLimits.MAX_DEPTH || row.fieldNames().size() != row.fieldTypes().size()) {

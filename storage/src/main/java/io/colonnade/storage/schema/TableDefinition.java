@@ -20,6 +20,7 @@ final class TableDefinition {
   private final List<String> key = new ArrayList<>();
   private final Map<String, Dropped> dropped = new LinkedHashMap<>();
   private final Map<String, String> options = new HashMap<>();
+  private final Map<String, String> masks = new HashMap<>();
   private int partitionColumns;
   private int keyOffset;
   private boolean compact;
@@ -95,12 +96,13 @@ final class TableDefinition {
     List<Column> declared = List.copyOf(columns.values());
     List<Column> ordered = inKeyOrder();
     return new TableSchema(
-        keyspace,
-        name,
-        ordered,
-        layout,
-        List.copyOf(dropped.values()),
-        ordered.equals(declared) ? options : DeclaredOrder.record(options, declared));
+            keyspace,
+            name,
+            ordered,
+            layout,
+            List.copyOf(dropped.values()),
+            ordered.equals(declared) ? options : DeclaredOrder.record(options, declared))
+        .withMasks(masks);
   }
 
   /** The columns as declared, except that those of each part of the key stand in its order. */
@@ -124,7 +126,9 @@ final class TableDefinition {
     CqlType type = types.parse();
     Kind kind = in.accept("static") ? Kind.STATIC : Kind.REGULAR;
     if (in.accept("masked", "with")) {
+      int mask = in.offset();
       skipMask();
+      masks.put(column, in.textFrom(mask));
     }
     if (columns.put(column, new Column(column, type, kind)) != null) {
       throw in.error(start, "column " + column + " is defined twice");
@@ -269,6 +273,7 @@ final class TableDefinition {
       if (column == null || column.isPrimaryKey()) {
         throw in.error(start, "cannot drop " + gone + ", which is no column or is in the key");
       }
+      masks.remove(gone);
       dropped.put(gone, new Dropped(column, timestamp));
     }
   }

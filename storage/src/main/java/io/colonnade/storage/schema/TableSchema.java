@@ -2,6 +2,7 @@ package io.colonnade.storage.schema;
 
 import io.colonnade.storage.ColonnadeException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped columns that were dropped, whether or not their names came back
  * @param options the WITH clause without clustering order and COMPACT STORAGE: each lower-case name
  *     with its value as CQL text, such as {@code 86400} or {@code 'a comment'}
+ * @param masks for each masked column's name, the CQL that follows its MASKED WITH
  */
 public record TableSchema(
     String keyspace,
@@ -23,7 +25,8 @@ public record TableSchema(
     Layout layout,
     List<Dropped> dropped,
     Map<String, String> options,
-    Role role)
+    Role role,
+    Map<String, String> masks)
     implements Serializable {
 
   /** The most columns that a table may have. */
@@ -57,6 +60,7 @@ public record TableSchema(
     columns = List.copyOf(columns);
     dropped = List.copyOf(dropped);
     options = Map.copyOf(options);
+    masks = Map.copyOf(masks);
     if (columns.size() > MAX_COLUMNS) {
       throw new ColonnadeException(
           "Table %s has %d columns; the limit is %d".formatted(name, columns.size(), MAX_COLUMNS));
@@ -81,6 +85,17 @@ public record TableSchema(
       List<Dropped> dropped,
       Map<String, String> options) {
     this(keyspace, name, columns, layout, dropped, options, Role.TABLE);
+  }
+
+  public TableSchema(
+      String keyspace,
+      String name,
+      List<Column> columns,
+      Layout layout,
+      List<Dropped> dropped,
+      Map<String, String> options,
+      Role role) {
+    this(keyspace, name, columns, layout, dropped, options, role, Map.of());
   }
 
   public TableSchema(String keyspace, String name, List<Column> columns) {
@@ -129,11 +144,15 @@ public record TableSchema(
   }
 
   public TableSchema named(String newKeyspace, String newName) {
-    return new TableSchema(newKeyspace, newName, columns, layout, dropped, options, role);
+    return new TableSchema(newKeyspace, newName, columns, layout, dropped, options, role, masks);
   }
 
   public TableSchema withColumns(List<Column> newColumns, Layout newLayout) {
-    return new TableSchema(keyspace, name, newColumns, newLayout, dropped, options, role);
+    return new TableSchema(keyspace, name, newColumns, newLayout, dropped, options, role, masks);
+  }
+
+  public TableSchema withMasks(Map<String, String> newMasks) {
+    return new TableSchema(keyspace, name, columns, layout, dropped, options, role, newMasks);
   }
 
   /** This definition as that of a materialized view. */
@@ -141,7 +160,9 @@ public record TableSchema(
     boolean strict =
         partitionKey().size() + clustering().size()
             > base.partitionKey().size() + base.clustering().size();
-    return new TableSchema(
-        keyspace, name, columns, layout, dropped, options, strict ? Role.STRICT_VIEW : Role.VIEW);
+    Map<String, String> inherited = new HashMap<>(base.masks());
+    inherited.keySet().removeIf(masked -> column(masked) == null);
+    Role viewRole = strict ? Role.STRICT_VIEW : Role.VIEW;
+    return new TableSchema(keyspace, name, columns, layout, dropped, options, viewRole, inherited);
   }
 }

@@ -4,6 +4,7 @@ import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keyspaces of tables: a store, a data directory or a cluster. Names are case-sensitive. */
@@ -35,6 +36,15 @@ public interface Backend {
    * if the write is aborted.
    */
   Table stageTable(TableSchema schema, boolean replace);
+
+  /**
+   * As {@link #stageTable}, for a new table whose definition comes from another server. Options
+   * that change no data are left out if this one rejects them, with a sentence on each for the
+   * user.
+   */
+  default Table stageCopy(TableSchema schema, Consumer<String> notes) {
+    return stageTable(schema, false);
+  }
 
   void dropTable(String keyspace, String name);
 

@@ -13,24 +13,29 @@ public final class TableChanged {
   /** Other columns may have come and gone since the table was loaded. */
   public static void requireColumns(
       TableSnapshot pinned, TableSchema loaded, Collection<Column> used) {
-    TableSchema current = pinned.schema();
+    requireColumns(pinned.table().location(), pinned.schema(), loaded, used);
+  }
+
+  public static void requireColumns(
+      String location, TableSchema current, TableSchema loaded, Collection<Column> used) {
     if (!current.partitionKey().equals(loaded.partitionKey())
         || !current.clustering().equals(loaded.clustering())
         || current.layout() != loaded.layout()) {
-      throw changed(pinned, "it has another primary key");
+      throw changed(location, "it has another primary key");
     }
     Set<Column> present = Set.copyOf(current.columns());
     for (Column column : used) {
       if (!present.contains(column)) {
         throw changed(
-            pinned, "it has no column %s of type %s".formatted(column.name(), column.type().cql()));
+            location,
+            "it has no column %s of type %s".formatted(column.name(), column.type().cql()));
       }
     }
   }
 
-  private static ColonnadeException changed(TableSnapshot pinned, String how) {
+  public static ColonnadeException changed(String location, String how) {
     return new ColonnadeException(
         "The table at %s has changed since it was loaded: %s now; load it again"
-            .formatted(pinned.table().location(), how));
+            .formatted(location, how));
   }
 }

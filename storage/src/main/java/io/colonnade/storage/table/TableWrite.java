@@ -16,10 +16,15 @@ public interface TableWrite {
     commit(receipts);
   }
 
+  /** False if a second attempt of a task would double what the first wrote. */
+  default boolean mayRepeatTasks() {
+    return true;
+  }
+
   /** Undoes what can be undone, given the receipts of the tasks that finished. */
   void abort(List<Receipt> receipts);
 
-  /** Runs a write whose tasks each take one split's cells, and may be tried again. */
+  /** Runs a write whose tasks each take one split's cells. */
   interface Copier {
     long copy(ScanPlan<CellReader> cells, TableWrite write);
   }

@@ -1,7 +1,7 @@
 package io.colonnade.storage.cql;
 
+import static com.datastax.oss.protocol.internal.ProtocolConstants.ConsistencyLevel.ALL;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.ConsistencyLevel.LOCAL_QUORUM;
-import static com.datastax.oss.protocol.internal.ProtocolConstants.ConsistencyLevel.TWO;
 import static io.colonnade.storage.cql.Fixture.append;
 import static io.colonnade.storage.cql.Fixture.put;
 import static io.colonnade.storage.cql.Fixture.read;
@@ -23,22 +23,28 @@ import com.datastax.oss.protocol.internal.response.error.WriteTimeout;
 import com.datastax.oss.protocol.internal.response.result.DefaultRows;
 import com.datastax.oss.protocol.internal.response.result.RowsMetadata;
 import io.colonnade.storage.family.CellsTable;
+import io.colonnade.storage.schema.Position;
 import io.colonnade.storage.schema.Slice;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -154,6 +160,77 @@ class ClusterAnswersTest {
   }
 
   @Test
+  void aBusyPartitionIsNeverStampedAheadOfTheClock() {
+    db.cql("CREATE TABLE $.busy (k int PRIMARY KEY, v int)");
+    AtomicLong lead = new AtomicLong(Long.MIN_VALUE);
+    proxy.answer(
+        request -> {
+          long clock = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+          lead.accumulateAndGet(((Execute) request).options.defaultTimestamp - clock, Math::max);
+          return null;
+        });
+    Table table = proxied("busy", ClusterSetting.BATCH_ROWS, 1);
+
+    // The values fall, so that of two rows with one timestamp the earlier would win.
+    write(
+        table, append(table), rows -> IntStream.range(0, 500).forEach(i -> put(rows, 1, 500 - i)));
+
+    assertThat(lead.get()).isBetween(-60_000_000L, 0L);
+    assertThat(db.select("SELECT v FROM $.busy")).containsExactly("1");
+  }
+
+  @Test
+  void tooFewReplicasNameTheSettingThatAskedForThem() {
+    proxy.answer(request -> UNAVAILABLE);
+    Table table = proxied("rows", ClusterSetting.RETRIES, 0);
+
+    assertThatThrownBy(() -> read(table))
+        .hasMessageContainingAll("input.consistency.level", "LOCAL_QUORUM");
+    assertThatThrownBy(() -> write(table, append(table), rows -> put(rows, 1, 1)))
+        .hasMessageContaining("output.consistency.level");
+  }
+
+  @Test
+  void scyllaIsAskedForNoPartitionLimitAndNoIndex() throws IOException {
+    db.cql(
+        "CREATE TABLE $.scylla (k int, c int, v int, PRIMARY KEY (k, c))",
+        "CREATE INDEX ON $.scylla (v) USING 'legacy_local_table'");
+    Table direct = db.table("scylla");
+    write(
+        direct, append(direct), rows -> IntStream.range(0, 6).forEach(i -> put(rows, i % 2, i, i)));
+    List<Slice> twoRows =
+        Stream.of(1, 4)
+            .map(c -> new Slice(new Position(values(c), false), new Position(values(c), true)))
+            .toList();
+    try (ScriptedProxy scylla = new ScriptedProxy(db.node().host(), db.node().port())) {
+      scylla.poseAsScylla();
+      TableSnapshot table = db.table("scylla", ClusterSetting.PORT, scylla.port()).pin();
+      BiFunction<List<Slice>, ScanRequest.Ends, List<String>> scan =
+          (slices, ends) ->
+              read(
+                  table.plan(
+                      new ScanRequest(
+                          Fixture.asText(direct),
+                          null,
+                          slices,
+                          Instant.now(),
+                          Splitting.into(1),
+                          ends,
+                          ScanRequest.UNLIMITED,
+                          List.of())),
+                  new Counters());
+
+      assertThat(scan.apply(Slice.ALL, new ScanRequest.Ends(1, 0))).contains("0|0|0", "1|1|1");
+      assertThat(scan.apply(Slice.ALL, new ScanRequest.Ends(0, 1))).contains("0|4|4", "1|5|5");
+      assertThat(scan.apply(twoRows, ScanRequest.Ends.ALL_ROWS))
+          .containsExactlyInAnyOrder("1|1|1", "0|4|4");
+      assertThat(scylla.prepared()).isNotEmpty().noneMatch(cql -> cql.contains("PER PARTITION"));
+      assertThat(direct.pin().indexedColumns()).containsExactly("v");
+      assertThat(table.indexedColumns()).isEmpty();
+    }
+  }
+
+  @Test
   void aSchemaChangeFailsUnlessTheNodesAreKnownToAgree() {
     db.cql("CREATE TABLE $.doomed (k int PRIMARY KEY)");
     Cluster cluster = db.cluster(ClusterSetting.PORT, proxy.port());
@@ -245,14 +322,14 @@ class ClusterAnswersTest {
             ClusterSetting.READ_CONSISTENCY,
             "ONE",
             ClusterSetting.WRITE_CONSISTENCY,
-            "TWO");
+            "ALL");
     TableWrite write = table.write(overwrite(table));
     List<Integer> levels = new CopyOnWriteArrayList<>();
     proxy.answer(
         request -> {
           int level = ((Execute) request).options.consistency;
           levels.add(level);
-          return level == TWO ? new Error(ErrorCode.INVALID, "no second replica") : null;
+          return level == ALL ? new Error(ErrorCode.INVALID, "no second replica") : null;
         });
     RowWriter rows = write.start().rows(0, 0, new Counters());
     put(rows, 1, 1);
@@ -260,7 +337,7 @@ class ClusterAnswersTest {
 
     assertThatThrownBy(() -> write.commit(receipts))
         .hasMessageContainingAll("no second replica", "kept in cql_answers.colonnade_");
-    assertThat(levels).containsOnly(LOCAL_QUORUM, TWO).containsOnlyOnce(TWO);
+    assertThat(levels).containsOnly(LOCAL_QUORUM, ALL).containsOnlyOnce(ALL);
   }
 
   @Test

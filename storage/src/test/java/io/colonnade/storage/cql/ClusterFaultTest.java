@@ -6,6 +6,7 @@ import static io.colonnade.storage.cql.Fixture.read;
 import static io.colonnade.storage.cql.Fixture.values;
 import static io.colonnade.storage.cql.Fixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.schema.Position;
@@ -146,6 +147,32 @@ class ClusterFaultTest {
 
     assertThatThrownBy(() -> read(table))
         .hasMessageContainingAll("cql_faults.graves", "tombstones");
+  }
+
+  /** The driver forgets a contact point that it could not reach, as it does a name's addresses. */
+  @Test
+  void aSessionFindsItsClusterAtANewAddress() throws IOException {
+    db.cql("CREATE TABLE $.moved (k int PRIMARY KEY)", "INSERT INTO $.moved (k) VALUES (1)");
+    try (Proxy before = new Proxy(db.node().host(), db.node().port());
+        Proxy after = new Proxy(db.node().host(), db.node().port())) {
+      after.setReachable(false);
+      String hosts = "127.0.0.1:%d,127.0.0.1:%d".formatted(before.port(), after.port());
+      Table table = db.table("moved", ClusterSetting.HOST, hosts, ClusterSetting.RETRIES, 6);
+      assertThat(read(table)).containsExactly("1");
+
+      write(
+          table,
+          append(table),
+          writer -> {
+            put(writer, 2);
+            writer.finish();
+            assertThatCode(() -> before.setReachable(false)).doesNotThrowAnyException();
+            assertThatCode(() -> after.setReachable(true)).doesNotThrowAnyException();
+            put(writer, 3);
+          });
+
+      assertThat(read(table)).containsExactlyInAnyOrder("1", "2", "3");
+    }
   }
 
   @Test

@@ -265,6 +265,43 @@ class ClusterWriteTest {
   }
 
   @Test
+  void anOverwriteAtALevelThatNoWriteCanMeetKeepsTheOldRows() {
+    Table table = create("lone", "k int PRIMARY KEY");
+    db.cql("INSERT INTO $.lone (k) VALUES (9)");
+    WriteRequest overwrite =
+        new WriteRequest(table.schema().columns(), true, false, false, false, 1, null, false);
+
+    for (boolean truncateFirst : List.of(false, true)) {
+      Table target =
+          db.table(
+              "lone",
+              ClusterSetting.TRUNCATE_FIRST,
+              truncateFirst,
+              ClusterSetting.WRITE_CONSISTENCY,
+              "TWO",
+              ClusterSetting.RETRIES,
+              0);
+      assertThatThrownBy(() -> write(target, overwrite, writer -> put(writer, 1)))
+          .hasMessageContaining("output.consistency.level");
+      assertThat(db.select("SELECT * FROM $.lone")).containsExactly("9");
+    }
+  }
+
+  @Test
+  void aPlanThatOutlivesItsColumnOrItsTableSaysSo() {
+    Table table = create("shrunk", "k int PRIMARY KEY, v int");
+    ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(1)));
+    assertThat(Fixture.read(plan, new Counters())).isEmpty();
+
+    db.cql("ALTER TABLE $.shrunk DROP v");
+    assertThatThrownBy(() -> Fixture.read(plan, new Counters()))
+        .hasMessageContainingAll("no column v", "load it again");
+    db.cql("DROP TABLE $.shrunk");
+    assertThatThrownBy(() -> Fixture.read(plan, new Counters()))
+        .hasMessageContainingAll("dropped", "load it again");
+  }
+
+  @Test
   void aTableCreatedAgainIsUsedOnlyIfItsColumnsAreTheSame() {
     Table table = create("reborn", "k int PRIMARY KEY, v int");
     ScanPlan<BatchReader> plan = table.pin().plan(Fixture.everything(table, Splitting.into(1)));
@@ -277,10 +314,10 @@ class ClusterWriteTest {
         "CREATE TABLE $.reborn (k int PRIMARY KEY, v float)",
         "INSERT INTO $.reborn (k, v) VALUES (1, 1.5)");
     assertThatThrownBy(() -> Fixture.read(plan, new Counters()))
-        .hasMessageContainingAll("cql_write.reborn", "other columns");
-    assertThatThrownBy(() -> table.write(append(table))).hasMessageContaining("other columns");
+        .hasMessageContainingAll("cql_write.reborn", "load it again");
+    assertThatThrownBy(() -> table.write(append(table))).hasMessageContaining("load it again");
     assertThatThrownBy(() -> table.delete(new Deletion(List.of(values(1)), Slice.ALL, null)))
-        .hasMessageContaining("other columns");
+        .hasMessageContaining("load it again");
   }
 
   @Test

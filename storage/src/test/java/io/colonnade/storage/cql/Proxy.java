@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -12,13 +14,20 @@ class Proxy implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final AtomicLong bytesUntilFault = new AtomicLong(Long.MAX_VALUE);
   private final AtomicInteger faults = new AtomicInteger();
+  private final Queue<Socket> clients = new ConcurrentLinkedQueue<>();
   private volatile boolean cuts;
+  private volatile boolean reachable = true;
 
   Proxy(String host, int port) throws IOException {
     start(
         () -> {
           while (true) {
             Socket client = listener.accept();
+            if (!reachable) {
+              client.close();
+              continue;
+            }
+            clients.add(client);
             Socket server = new Socket(host, port);
             start(() -> forward(client, server, false));
             start(() -> forward(server, client, true));
@@ -40,6 +49,14 @@ class Proxy implements AutoCloseable {
   void loseNextAnswer() {
     cuts = false;
     bytesUntilFault.set(0);
+  }
+
+  /** While the node is out of reach, every connection to it is closed. */
+  void setReachable(boolean reachable) throws IOException {
+    this.reachable = reachable;
+    while (!reachable && !clients.isEmpty()) {
+      clients.remove().close();
+    }
   }
 
   int faults() {

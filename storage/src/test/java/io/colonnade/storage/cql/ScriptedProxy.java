@@ -1,5 +1,7 @@
 package io.colonnade.storage.cql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.datastax.oss.driver.internal.core.protocol.ByteBufPrimitiveCodec;
 import com.datastax.oss.protocol.internal.Compressor;
 import com.datastax.oss.protocol.internal.Frame;
@@ -7,6 +9,7 @@ import com.datastax.oss.protocol.internal.FrameCodec;
 import com.datastax.oss.protocol.internal.Message;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.datastax.oss.protocol.internal.ProtocolConstants.Opcode;
+import com.datastax.oss.protocol.internal.request.Prepare;
 import com.datastax.oss.protocol.internal.request.Query;
 import com.datastax.oss.protocol.internal.response.Error;
 import io.netty.buffer.ByteBuf;
@@ -20,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
 /**
@@ -37,6 +41,9 @@ final class ScriptedProxy extends Proxy {
 
   private volatile String failingQuery = "";
 
+  private volatile boolean scylla;
+  private final List<String> prepared = new CopyOnWriteArrayList<>();
+
   ScriptedProxy(String host, int port) throws IOException {
     super(host, port);
   }
@@ -49,6 +56,16 @@ final class ScriptedProxy extends Proxy {
   /** Fails the unprepared query that has this text; none if it is empty. */
   void fail(String query) {
     failingQuery = query;
+  }
+
+  /** Makes sessions that connect from now on see the release that every ScyllaDB gives. */
+  void poseAsScylla() {
+    scylla = true;
+  }
+
+  /** The text of every statement that was prepared. */
+  List<String> prepared() {
+    return prepared;
   }
 
   @Override
@@ -65,7 +82,7 @@ final class ScriptedProxy extends Proxy {
         in.readFully(frame, HEADER, frame.length - HEADER);
         Message answer = answers ? null : answerTo(frame);
         if (answer == null) {
-          send(frame, to);
+          send(answers && scylla ? withScyllasRelease(frame) : frame, to);
         } else {
           Frame own =
               Frame.forResponse(VERSION, fields.getShort(2), null, Map.of(), List.of(), answer);
@@ -88,8 +105,17 @@ final class ScriptedProxy extends Proxy {
             .query.equals(failingQuery)) {
       return new Error(ProtocolConstants.ErrorCode.SERVER_ERROR, "no answer");
     }
+    if (frame[4] == Opcode.PREPARE) {
+      prepared.add(((Prepare) CODEC.decode(Unpooled.wrappedBuffer(frame)).message).cqlQuery);
+    }
     boolean scripted = frame[4] == Opcode.EXECUTE || frame[4] == Opcode.BATCH;
     return scripted ? script.apply(CODEC.decode(Unpooled.wrappedBuffer(frame)).message) : null;
+  }
+
+  private static byte[] withScyllasRelease(byte[] frame) {
+    return new String(frame, ISO_8859_1)
+        .replaceAll("\0\0\0\5" + "5\\.0\\.\\d", "\0\0\0\5" + "3.0.8")
+        .getBytes(ISO_8859_1);
   }
 
   private synchronized void send(byte[] frame, Socket to) throws IOException {

@@ -41,6 +41,15 @@ class CqlParserTest {
       """;
 
   @Test
+  void masksSurviveAsCql() {
+    TableSchema schema = CqlParser.parseTable(SCRIPT, "pets", "visits");
+
+    assertThat(schema.masks()).isEqualTo(Map.of("owner", "system.mask_inner(1, null)"));
+    assertThat(CqlParser.parseTable(CqlDdl.script(schema), "", "").masks())
+        .isEqualTo(schema.masks());
+  }
+
+  @Test
   void readsAColumnList() {
     TableSchema schema =
         CqlParser.parseTable("pet uuid, time timestamp, hr int, PRIMARY KEY (pet, time)", "k", "t");

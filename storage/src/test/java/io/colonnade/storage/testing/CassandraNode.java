@@ -157,6 +157,17 @@ public final class CassandraNode implements AutoCloseable {
     storage(node -> node.disableAutoCompaction(keyspace, tables));
   }
 
+  public void guardrails(Consumer<NodeAdmin.Guardrails> change) {
+    var unused =
+        manage(
+            "type=Guardrails",
+            NodeAdmin.Guardrails.class,
+            guardrails -> {
+              change.accept(guardrails);
+              return guardrails;
+            });
+  }
+
   public void refreshSizeEstimates() {
     storage(NodeAdmin.Storage::refreshSizeEstimates);
   }

@@ -34,6 +34,19 @@ public final class NodeAdmin {
     void refreshSizeEstimates();
   }
 
+  /** The part of Cassandra's GuardrailsMBean that tests use. Guardrails spare superusers. */
+  public interface Guardrails {
+    void setUserTimestampsEnabled(boolean enabled);
+
+    void setDropTruncateTableEnabled(boolean enabled);
+
+    void setReadConsistencyLevelsDisallowedCSV(String levels);
+
+    void setWriteConsistencyLevelsDisallowedCSV(String levels);
+
+    void setPageSizeThreshold(int warn, int fail);
+  }
+
   /** The part of Cassandra's ColumnFamilyStoreMBean that tests use. */
   public interface TableStore {
     List<String> importNewSSTables(
