@@ -165,7 +165,8 @@ record TableDefinition(
     } else if (options.containsKey(DeclaredOrder.COMMENT)) {
       options.put(DeclaredOrder.COMMENT, DeclaredOrder.ownComment(options));
     }
-    return new TableSchema(keyspace, name, model.columns(), model.layout(), List.of(), options);
+    return new TableSchema(keyspace, name, model.columns(), model.layout(), List.of(), options)
+        .withMasks(model.masks());
   }
 
   /** Columns listed beside a {@code cql} or a {@code family} must describe the table shown. */

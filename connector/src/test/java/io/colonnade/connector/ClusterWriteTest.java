@@ -209,6 +209,26 @@ class ClusterWriteTest extends WriteSemantics {
   }
 
   @Test
+  void aCompleteStreamKeepsTheOldRowsUntilItsBatchIsWhole(@TempDir Path folder) throws Exception {
+    create("k int PRIMARY KEY, count bigint");
+    sql("INSERT INTO %s VALUES (0, 7)");
+    Path input = Files.createDirectory(folder.resolve("input"));
+    spark.conf().set("spark.sql.streaming.checkpointLocation", folder.resolve("state").toString());
+    spark.conf().set("spark.colonnade.confirm.truncate", true);
+    var counts = spark.readStream().schema("k string").csv(input.toString()).groupBy("k").count();
+    var stream = counts.writeStream().outputMode("complete").trigger(Trigger.AvailableNow());
+
+    Files.writeString(input.resolve("1.csv"), "one\n");
+    assertThatThrownBy(() -> stream.toTable(table).awaitTermination())
+        .hasStackTraceContaining("Cannot write 'one'");
+    assertThat(rows()).containsExactly("0|7");
+
+    Files.writeString(input.resolve("1.csv"), "1\n1\n");
+    stream.toTable(table).awaitTermination();
+    assertThat(rows()).containsExactly("1|2");
+  }
+
+  @Test
   void aReplayedMicroBatchDoublesNothing(@TempDir Path folder) throws Exception {
     create("k text PRIMARY KEY, items list<text>");
     Path input = Files.createDirectory(folder.resolve("input"));
