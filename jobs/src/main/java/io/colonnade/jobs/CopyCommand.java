@@ -23,7 +23,7 @@ final class CopyCommand extends Job {
     CatalogTable from = table.toRead(spark);
     CatalogTable to = target.table(from);
     progress("Copying " + from);
-    long rows = Maintenance.copy(spark, from.sqlName(), to.sqlName());
+    long rows = Maintenance.copy(spark, from.sqlName(), to.sqlName(), err()::println);
     report("Copied " + Counts.of(rows, "row") + " to " + to + " in " + to.catalog());
   }
 }

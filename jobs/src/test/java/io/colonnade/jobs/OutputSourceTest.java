@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An output knows the table that it came from. */
@@ -44,6 +45,7 @@ final class OutputSourceTest extends WithStore {
   }
 
   @Test
+  @Tag("slow")
   void aResultTableFollowsANewSourceOnlyWhenTold() throws IOException {
     List<Object> other = List.of("--store", folder.resolve("other"));
     ok("ingest", store, file(READINGS));

@@ -101,6 +101,7 @@ final class RerunTest extends WithStore {
   }
 
   @Test
+  @Tag("slow")
   void whatRemainsOfAKeptEpisodeIsNoSecondAlert() throws IOException {
     ingest("10:00,170", "10:05,170", "10:10,170", "11:00,60");
     List<Object> alerts = List.of("alerts", store, "--into=alerts");
