@@ -32,6 +32,15 @@ final class ChildTests {
    * @param tests the names of classes, or of packages
    */
   static void run(Path jar, List<List<String>> libraries, String... tests) {
+    launch(jar, libraries, "--exclude-tag=slow", tests);
+  }
+
+  /** As {@link #run}, but runs the slow tests that it leaves out. */
+  static void runSlow(Path jar, List<List<String>> libraries, String... tests) {
+    launch(jar, libraries, "--include-tag=slow", tests);
+  }
+
+  private static void launch(Path jar, List<List<String>> libraries, String tags, String[] tests) {
     List<String> classPath = new ArrayList<>();
     libraries.forEach(classPath::addAll);
     classPath.add(jar.toString());
@@ -60,7 +69,7 @@ final class ChildTests {
             "--disable-ansi-colors",
             "--details=summary",
             "--exclude-classname=" + TIED_TO_THE_BUILD,
-            "--exclude-tag=slow"));
+            tags));
     for (String test : tests) {
       command.add(
           (test.matches(".*\\.[A-Z]\\w*") ? "--select-class=" : "--select-package=") + test);

@@ -15,10 +15,21 @@ import org.junit.jupiter.params.provider.EnumSource.Mode;
 final class SparkReleasesIT {
   private static final String[] ESSENTIALS = {
     "io.colonnade.connector.contract.ContractTest",
+    "io.colonnade.connector.oracle.ScenariosTest",
     "io.colonnade.connector.read.PlanShapeTest",
+    "io.colonnade.connector.read.OptimizerFaultsTest",
+    "io.colonnade.connector.read.GoodGuestTest",
+    "io.colonnade.connector.OneSnapshotTest",
     "io.colonnade.connector.StoreWriteTest",
     "io.colonnade.connector.ClusterWriteTest",
-    "io.colonnade.jobs.CommandsTest"
+    "io.colonnade.jobs.SimulationCommandsTest",
+    "io.colonnade.jobs.IngestCommandTest",
+    "io.colonnade.jobs.AnalysisCommandsTest",
+    "io.colonnade.jobs.ExportCommandTest",
+    "io.colonnade.jobs.SqlCommandTest",
+    "io.colonnade.jobs.CommonOptionsTest",
+    "io.colonnade.jobs.CompactCommandTest",
+    "io.colonnade.jobs.ClusterCommandsTest"
   };
 
   @ParameterizedTest
@@ -47,14 +58,20 @@ final class SparkReleasesIT {
     run(SparkRelease.V4_3, "io.colonnade.jobs");
   }
 
-  /** The connector's own jar comes first, so that only the commands come from the other. */
+  @Tag("slow")
+  @Test
+  void theNewestSparkAnswersEveryOneOfSparksOwnQueries() {
+    ChildTests.runSlow(
+        Built.JOBS, libraries(SparkRelease.V4_3), "io.colonnade.connector.oracle.SparkQueriesTest");
+  }
+
   private static void run(SparkRelease spark, String... tests) {
-    ChildTests.run(
-        Built.JOBS,
-        List.of(
-            spark.jars(),
-            Downloads.classPath(ChildTests.DRIVER),
-            List.of(Built.CONNECTOR.toString())),
-        tests);
+    ChildTests.run(Built.JOBS, libraries(spark), tests);
+  }
+
+  /** The connector's own jar comes first, so that only the commands come from the other. */
+  private static List<List<String>> libraries(SparkRelease spark) {
+    return List.of(
+        spark.jars(), Downloads.classPath(ChildTests.DRIVER), List.of(Built.CONNECTOR.toString()));
   }
 }

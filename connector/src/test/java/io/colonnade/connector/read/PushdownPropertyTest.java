@@ -1,14 +1,11 @@
 package io.colonnade.connector.read;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colonnade.connector.oracle.Outcome;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,12 +19,12 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * Random queries give the same answer on a node's files, on the node, with pushdown off, and in
- * plain Spark. For a longer run, set {@code colonnade.queries} and {@code colonnade.seed}.
+ * Random queries give the same answer on a node's files, on the node, cached, with pushdown off,
+ * and in plain Spark. For a longer run, set {@code colonnade.queries} and {@code colonnade.seed}.
  */
 class PushdownPropertyTest {
   private static final long SEED = Long.getLong("colonnade.seed", 1);
-  private static final int QUERIES = Integer.getInteger("colonnade.queries", 60);
+  private static final int QUERIES = Integer.getInteger("colonnade.queries", 50);
   private static final String KEYSPACE = "pushdown";
   private static final int WRITES = 150;
   private static final String SPLIT_COUNT = "spark.colonnade.splitCount";
@@ -46,6 +43,12 @@ class PushdownPropertyTest {
           "America/St_Johns",
           "Australia/Lord_Howe",
           "America/Sao_Paulo");
+
+  private enum Input {
+    TABLE,
+    CACHE,
+    CHECKPOINT
+  }
 
   private static SparkSession plain;
   private static SparkSession extended;
@@ -97,79 +100,76 @@ class PushdownPropertyTest {
                       Boolean.toString(random.nextInt(4) > 0),
                       "spark.sql.sources.v2.bucketing.pushPartValues.enabled",
                       Boolean.toString(random.nextBoolean()),
+                      "spark.sql.autoBroadcastJoinThreshold",
+                      random.nextBoolean() ? "-1" : "10m",
                       "spark.sql.adaptive.enabled",
                       Boolean.toString(random.nextBoolean()),
                       bySize ? SPLIT_SIZE : SPLIT_COUNT,
                       RandomTable.pick(random, bySize ? SPLIT_SIZES : SPLIT_COUNTS));
+              Input input =
+                  number % 5 < 4 ? Input.TABLE : number % 3 == 0 ? Input.CHECKPOINT : Input.CACHE;
               return DynamicTest.dynamicTest(
-                  "query " + number, () -> check(query, settings, number % 2 == 0));
+                  "query " + number, () -> check(query, settings, input, number % 2 == 0));
             });
   }
 
-  private static void check(String query, Map<String, String> settings, boolean even) {
+  private static void check(String query, Map<String, String> settings, Input input, boolean even) {
     for (SparkSession session : List.of(plain, extended)) {
       session.conf().unset(SPLIT_COUNT);
       session.conf().unset(SPLIT_SIZE);
       settings.forEach(session.conf()::set);
     }
-    List<String> expected =
+    Outcome expected =
         answer(plain, query.replace("$.", "expected_").replace("$bucket", "date_trunc"));
-    String what = "seed %d, %s: %s".formatted(SEED, settings, query);
-    assertThat(answer(extended, on("files", query)))
+    String what = "seed %d, %s, %s: %s".formatted(SEED, settings, input, query);
+    assertThat(answer(extended, "files", query, input))
         .as("files, extended, %s", what)
         .isEqualTo(expected);
-    assertThat(answer(plain, on("files", query))).as("files, %s", what).isEqualTo(expected);
-    assertThat(answer(even ? plain : extended, on("live", query)))
+    assertThat(answer(plain, "files", query, input)).as("files, %s", what).isEqualTo(expected);
+    assertThat(answer(even ? plain : extended, "live", query, input))
         .as("cluster, %s", what)
         .isEqualTo(expected);
     SparkSession off = even ? extended : plain;
     off.conf().set("spark.colonnade.pushdown", "false");
     try {
-      assertThat(answer(off, on("files", query))).as("pushdown off, %s", what).isEqualTo(expected);
+      assertThat(answer(off, "files", query, Input.TABLE))
+          .as("pushdown off, %s", what)
+          .isEqualTo(expected);
     } finally {
       off.conf().unset("spark.colonnade.pushdown");
     }
   }
 
-  private static String on(String catalog, String query) {
-    return query
-        .replace("$.", catalog + "." + KEYSPACE + ".")
-        .replace("$bucket", catalog + ".time_bucket");
+  private static Outcome answer(SparkSession session, String catalog, String query, Input input) {
+    SparkSession.setActiveSession(session);
+    String keyspace = catalog + "." + KEYSPACE + ".";
+    try {
+      for (RandomTable table : RandomTable.ALL) {
+        if (input != Input.TABLE && query.contains("$." + table.name())) {
+          Dataset<Row> rows = session.table(keyspace + table.name());
+          (input == Input.CACHE ? rows.cache() : rows.localCheckpoint(false))
+              .createOrReplaceTempView("cached_" + table.name());
+        }
+      }
+      return answer(
+          session,
+          query
+              .replace("$.", input == Input.TABLE ? keyspace : "cached_")
+              .replace("$bucket", catalog + ".time_bucket"));
+    } finally {
+      session.catalog().clearCache();
+    }
   }
 
-  private static List<String> answer(SparkSession session, String query) {
+  private static Outcome answer(SparkSession session, String query) {
     SparkSession.setActiveSession(session);
     try {
-      return session.sql(query).collectAsList().stream()
-          .map(PushdownPropertyTest::show)
-          .sorted()
-          .toList();
+      return Outcome.of(session.sql(query));
     } catch (Exception e) {
       if (String.valueOf(e.getMessage()).contains("ARITHMETIC_OVERFLOW")) {
-        return List.of("overflow");
+        return new Outcome(List.of(), List.of("overflow"), List.of());
       }
       throw new AssertionError(query, e);
     }
-  }
-
-  /**
-   * Which of two equal zeros is chosen, and the last digits of a sum, depend on the rows' order.
-   */
-  private static String show(Object value) {
-    if (value instanceof Row row) {
-      return IntStream.range(0, row.size())
-          .mapToObj(i -> show(row.get(i)))
-          .collect(joining("|", "(", ")"));
-    } else if (value instanceof byte[] bytes) {
-      return HexFormat.of().formatHex(bytes);
-    } else if (value instanceof java.sql.Timestamp time) {
-      return time.toInstant().toString();
-    } else if ((value instanceof Double || value instanceof Float)
-        && Double.isFinite(((Number) value).doubleValue())) {
-      return new BigDecimal(((Number) value).doubleValue(), new MathContext(12))
-          .stripTrailingZeros()
-          .toString();
-    }
-    return String.valueOf(value);
   }
 }

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Queries whose answers, as bags of rows, are determined. {@code $.} stands before a table. */
+/**
+ * Queries whose answers, apart from the order of rows that tie, are determined. {@code $.} stands
+ * before a table.
+ */
 final class RandomQueries {
   private static final List<String> UNITS =
       List.of("second", "minute", "hour", "hour", "day", "week", "month", "quarter", "year");
@@ -22,7 +25,7 @@ final class RandomQueries {
 
   String next() {
     RandomTable table = random.nextInt(4) == 0 ? RandomTable.READINGS : pick(RandomTable.ALL);
-    return switch (random.nextInt(15)) {
+    return switch (random.nextInt(21)) {
       case 0, 1, 2 -> "SELECT " + names(some(table.columns())) + from(table, 10);
       case 3, 4, 5, 6 -> aggregate(table);
       case 7 -> top(table);
@@ -31,6 +34,10 @@ final class RandomQueries {
       case 10, 11 -> window(table);
       case 12 -> threeTables();
       case 13 -> twice(table);
+      case 14, 15 -> subquery(table);
+      case 16 -> selfJoin(table);
+      case 17 -> setOperation(table);
+      case 18, 19 -> sorted(table);
       default ->
           "SELECT count(*) FROM (SELECT 1%s LIMIT %d)".formatted(from(table, 5), random.nextInt(9));
     };
@@ -265,6 +272,89 @@ final class RandomQueries {
           "SELECT %s count(*) FROM (SELECT *%s) a JOIN (SELECT %s%s) b USING (%3$s)"
               .formatted(pick(List.of("", "/*+ MERGE(a) */")), first, key, second);
     };
+  }
+
+  /** No sum is taken, since whether one that overflows is evaluated depends on the plan. */
+  private String subquery(RandomTable table) {
+    RandomTable outer =
+        table.equals(RandomTable.READINGS) && random.nextBoolean() ? RandomTable.PETS : table;
+    List<Col> shared =
+        outer.equals(table) && random.nextBoolean() ? some(table.primaryKey()) : table.key();
+    String inner = " FROM (SELECT *" + from(table, 6) + ") i";
+    String correlated = inner + " WHERE " + equal("i", "o", shared);
+    String column = pick(table.columns()).name();
+    String aggregate =
+        pick(List.of("count(*)", "count(*) + 1", "count(%s)", "max(%s)", "min(%s) IS NULL"))
+            .replace("%s", column);
+    String link = pick(shared).name();
+    String not = pick(List.of("", "", "NOT "));
+    String test =
+        switch (random.nextInt(5)) {
+          case 0 -> not + "EXISTS (SELECT 1" + correlated + ")";
+          case 1 -> "%s %sIN (SELECT %1$s%s)".formatted(link, not, inner);
+          case 2 -> "%s %sIN (SELECT %1$s%s)".formatted(link, not, correlated);
+          case 3 -> "%s = (SELECT max(%1$s)%s)".formatted(link, pick(List.of(inner, correlated)));
+          default -> "(SELECT count(*)" + correlated + ")" + pick(List.of(" = 0", " > 1"));
+        };
+    String key = names(outer.primaryKey());
+    String rows = " FROM (SELECT *" + from(outer, 3) + ") o";
+    return switch (random.nextInt(4)) {
+      case 0 -> "SELECT %s, (SELECT %s%s)%s".formatted(key, aggregate, correlated, rows);
+      case 1 ->
+          "SELECT %s%s WHERE %s OR %s".formatted(key, rows, test, predicate(outer.columns(), 0));
+      default -> "SELECT %s%s WHERE %s".formatted(key, rows, test);
+    };
+  }
+
+  /** Each side is grouped by the partition key, but the join's result need not be. */
+  private String selfJoin(RandomTable table) {
+    String side = pick(List.of("a.", "b."));
+    String key = table.key().stream().map(column -> side + column.name()).collect(joining(", "));
+    return "SELECT %s %s, count(*) FROM $.%s a %s JOIN $.%3$s b ON %s GROUP BY %2$s"
+        .formatted(
+            pick(List.of("", "/*+ BROADCAST(a) */", "/*+ BROADCAST(b) */", "/*+ MERGE(a) */")),
+            key,
+            table.name(),
+            pick(List.of("", "", "LEFT", "FULL")),
+            equal("a", "b", random.nextBoolean() ? table.key() : List.of(pick(table.columns()))));
+  }
+
+  private String setOperation(RandomTable table) {
+    String columns = names(random.nextBoolean() ? table.key() : some(table.columns()));
+    String rows =
+        "SELECT %1$s%2$s %3$s SELECT %1$s%4$s"
+            .formatted(
+                columns,
+                from(table, 6),
+                pick(List.of("UNION", "UNION ALL", "UNION ALL", "INTERSECT", "EXCEPT ALL")),
+                from(table, 6));
+    return random.nextBoolean()
+        ? rows
+        : "SELECT %1$s, count(*) FROM (%2$s) GROUP BY %1$s".formatted(columns, rows);
+  }
+
+  /** Asks for the stored order or one like it, often of a single partition. */
+  private String sorted(RandomTable table) {
+    if (table.clustering().isEmpty() || random.nextBoolean()) {
+      List<Col> columns = prefix(table.primaryKey());
+      return "SELECT %s%s%s ORDER BY %s"
+          .formatted(
+              pick(List.of("", "DISTINCT ")), names(columns), from(table, 5), order(columns));
+    }
+    return "SELECT %s FROM $.%s WHERE %s ORDER BY %s"
+        .formatted(
+            names(table.columns()),
+            table.name(),
+            table.key().stream()
+                .map(column -> column.name() + " = " + column.literal(column.stored(random)))
+                .collect(joining(" AND ")),
+            order(prefix(table.clustering())));
+  }
+
+  private static String equal(String left, String right, List<Col> columns) {
+    return columns.stream()
+        .map(column -> "%s.%s = %s.%2$s".formatted(left, column.name(), right))
+        .collect(joining(" AND "));
   }
 
   private String order(List<Col> columns) {

@@ -30,6 +30,8 @@ public final class Sparks {
               .config("spark.driver.host", "127.0.0.1")
               .config("spark.driver.bindAddress", "127.0.0.1")
               .config("spark.ui.enabled", "false")
+              // Every sort and hash table clears a page, which by default has tens of megabytes.
+              .config("spark.buffer.pageSize", "1m")
               .config("spark.sql.shuffle.partitions", "2")
               .config("spark.sql.session.timeZone", "UTC")
               .config("spark.sql.warehouse.dir", Folders.temporary().toString())

@@ -27,7 +27,17 @@ public final class Downloads {
    * The jars of some {@code group:artifact:version[:classifier]} and all they need, as Maven
    * resolves them.
    */
-  public static synchronized List<String> classPath(String... artifacts) {
+  public static List<String> classPath(String... artifacts) {
+    return resolve("", artifacts);
+  }
+
+  /** An artifact's own jar, without what it needs. */
+  public static String jar(String artifact) {
+    String all = "<exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>";
+    return resolve("<exclusions>" + all + "</exclusions>", artifact).get(0);
+  }
+
+  private static synchronized List<String> resolve(String exclusions, String... artifacts) {
     StringBuilder dependencies = new StringBuilder();
     for (String artifact : artifacts) {
       dependencies.append(
@@ -35,7 +45,9 @@ public final class Downloads {
               .replaceFirst(
                   "([^:]+):([^:]+):([^:]+):?(.*)",
                   "<dependency><groupId>$1</groupId><artifactId>$2</artifactId>"
-                      + "<version>$3</version><classifier>$4</classifier></dependency>")
+                      + "<version>$3</version><classifier>$4</classifier>"
+                      + exclusions
+                      + "</dependency>")
               .replace("<classifier></classifier>", ""));
     }
     String pom =
@@ -74,20 +86,33 @@ public final class Downloads {
   }
 
   /** The folder in which a package of conda-forge, given as {@code name=version}, is installed. */
-  public static synchronized Path condaForge(String nameAndVersion) {
-    Path folder = CACHE.resolve(nameAndVersion.replace('=', '-'));
+  public static Path condaForge(String nameAndVersion) {
+    return folder(
+        nameAndVersion.replace('=', '-'),
+        folder ->
+            Processes.run(
+                List.of(
+                    "micromamba",
+                    "create",
+                    "--yes",
+                    "--prefix=" + folder,
+                    "--channel=conda-forge",
+                    nameAndVersion)));
+  }
+
+  /** Creates and fills a folder that does not exist yet. */
+  public interface Installer {
+    void install(Path folder) throws IOException;
+  }
+
+  /** The folder of this name, which is installed unless that has once succeeded. */
+  public static synchronized Path folder(String name, Installer installer) {
+    Path folder = CACHE.resolve(name);
     Path installed = folder.resolve("installed");
     try (FileChannel lock = lock(folder)) {
       if (!Files.exists(installed)) {
         Folders.delete(folder);
-        Processes.run(
-            List.of(
-                "micromamba",
-                "create",
-                "--yes",
-                "--prefix=" + folder,
-                "--channel=conda-forge",
-                nameAndVersion));
+        installer.install(folder);
         Files.createFile(installed);
       }
       return folder;
