@@ -98,7 +98,8 @@ public final class DeclaredOrder {
         other.layout(),
         other.dropped(),
         order.equals(listed) ? options : record(options, order),
-        other.role());
+        other.role(),
+        other.masks());
   }
 
   /** The comment as its author wrote it. */

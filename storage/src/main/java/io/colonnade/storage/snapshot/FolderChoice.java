@@ -72,7 +72,21 @@ final class FolderChoice {
     partial.forEach(
         (folder, names) ->
             folders.computeIfAbsent(folder, path -> TableFolder.list(tree, path, names)));
+    folders.keySet().forEach(folder -> requireOutsideStore(tree, folder));
     return new TableFolders(List.copyOf(folders.values()));
+  }
+
+  /** Only a store's manifest says which of its files count, and what their write times are. */
+  private static void requireOutsideStore(FileTree tree, Path folder) {
+    for (Path above = folder; !above.isRoot(); above = above.getParent()) {
+      if (above.getName().equals("_data")
+          && tree.subfolders(above.getParent()).stream()
+              .anyMatch(sibling -> sibling.name().equals("_manifest"))) {
+        throw new ColonnadeException(
+            "%s is inside a store's table; load %s instead"
+                .formatted(FileTree.show(folder), FileTree.show(above.getParent())));
+      }
+    }
   }
 
   /** The folders that a path of the form {@code folders/snapshots/tag} starts with, if any. */

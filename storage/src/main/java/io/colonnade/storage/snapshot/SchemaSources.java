@@ -2,6 +2,7 @@ package io.colonnade.storage.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.hadoop.FileTree;
+import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlParser;
 import io.colonnade.storage.schema.CqlType.UserType;
 import io.colonnade.storage.schema.DeclaredOrder;
@@ -80,7 +81,26 @@ final class SchemaSources {
         layout,
         List.copyOf(dropped.values()),
         options,
-        schema.role() == Role.TABLE ? recorded.role() : schema.role());
+        schema.role() == Role.TABLE ? recorded.role() : schema.role(),
+        masks(recorded, schema));
+  }
+
+  /** A mask stays on its column, even on one of the key that the user's definition renames. */
+  private static Map<String, String> masks(TableSchema recorded, TableSchema given) {
+    Map<String, String> masks = new LinkedHashMap<>();
+    for (Column column : recorded.columns()) {
+      String mask = recorded.masks().get(column.name());
+      if (mask != null && column.isPrimaryKey()) {
+        given.columns(column.kind()).stream()
+            .skip(recorded.columns(column.kind()).indexOf(column))
+            .findFirst()
+            .ifPresent(renamed -> masks.put(renamed.name(), mask));
+      } else if (mask != null && given.column(column.name()) != null) {
+        masks.put(column.name(), mask);
+      }
+    }
+    masks.putAll(given.masks());
+    return masks;
   }
 
   /** If the user gave a definition, schema tables that are unreadable are no obstacle. */

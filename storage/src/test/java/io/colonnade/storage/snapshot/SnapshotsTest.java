@@ -252,6 +252,29 @@ class SnapshotsTest {
   }
 
   @Test
+  void aStoresOwnFilesAreNoSnapshot() throws IOException {
+    Path files = root.resolve("_data/write");
+    copy(1, files, "nb-1-big-");
+    assertThat(keys(open(files))).containsExactly("1");
+
+    Files.createDirectory(root.resolve("_manifest"));
+    for (Path path : List.of(files, files.resolve("nb-1-big-Data.db"), root.resolve("*/w*"))) {
+      assertThatThrownBy(() -> open(path)).hasMessageContaining("load " + root + " instead");
+    }
+  }
+
+  @Test
+  void theOptionCqlKeepsTheMasksOfTheScript() throws IOException {
+    copy(1, root, "nb-1-big-");
+    Files.writeString(
+        root.resolve("schema.cql"),
+        "CREATE TABLE t (id int MASKED WITH DEFAULT PRIMARY KEY, v text MASKED WITH DEFAULT)");
+
+    assertThat(Snapshots.table(List.of(root.toString()), HADOOP, CQL, null).schema().masks())
+        .containsOnlyKeys("k", "v");
+  }
+
+  @Test
   void halfABackupIsNoEmptyTable() throws IOException {
     Path table = root.resolve("ks/" + FOLDER);
     copy(1, table.resolve("backups"), "nb-1-big-");
