@@ -118,7 +118,7 @@ final class OnS3 {
             "DROP TABLE s3.pets.wide",
             "DROP NAMESPACE s3.pets CASCADE",
             "CREATE NAMESPACE s3.more",
-            "CREATE TABLE s3.pets.more PARTITIONED BY (k) AS SELECT 1 k")) {
+            "CREATE TABLE s3.pets.more PARTITIONED BY (k) TBLPROPERTIES ('clustering_key' = '') AS SELECT 1 k")) {
       assertThatThrownBy(() -> spark.sql(statement), statement)
           .hasMessageContaining("a commit on s3a would not be atomic");
     }
