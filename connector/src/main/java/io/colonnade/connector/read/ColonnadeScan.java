@@ -159,7 +159,9 @@ public final class ColonnadeScan
 
   @Override
   public NamedReference[] filterAttributes() {
-    boolean possible = source.options().pushdown() && query.limit() == null;
+    // Spark analyzes each step of a recursion again, and then fails on its own runtime filter.
+    boolean possible =
+        source.options().pushdown() && query.limit() == null && !Subqueries.mayBeRecursive();
     return source.table().schema().partitionKey().stream()
         .filter(column -> !source.table().maskedColumns().contains(column.name()))
         .filter(column -> possible && query.shows(new Field.Value(column)))

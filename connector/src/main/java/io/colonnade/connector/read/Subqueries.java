@@ -1,10 +1,22 @@
 package io.colonnade.connector.read;
 
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 
-/** What a scan can tell of its place in a query without the extensions. */
+/** What a scan can tell of its place in a query, with or without the extensions. */
 final class Subqueries {
+  private static final Pattern RECURSIVE = Pattern.compile("(?i)\\bRECURSIVE\\b");
+
   private Subqueries() {}
+
+  /**
+   * Whether the node that a rule is working on may be part of a recursive query. Only SQL can state
+   * one, and a node keeps the text that it came from.
+   */
+  static boolean mayBeRecursive() {
+    return CurrentOrigin.get().sqlText().exists(text -> RECURSIVE.matcher(text).find());
+  }
 
   /**
    * Spark optimizes a subquery by running its optimizer within the outer query's run. So a scan is

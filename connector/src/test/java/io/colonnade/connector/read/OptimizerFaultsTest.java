@@ -77,7 +77,10 @@ class OptimizerFaultsTest {
     String correlated = "SELECT (SELECT avg(hr) FROM visits v WHERE v.pet = p.pet) FROM pets p";
     String uncorrelated = "SELECT * FROM pets WHERE pet < (SELECT %s FROM visits)";
 
-    assertThat(plan(open(false).sql(correlated))).contains("partial aggregate");
+    // Spark 4 offers no aggregate of a correlated subquery.
+    if (open(false).version().startsWith("3.")) {
+      assertThat(plan(open(false).sql(correlated))).contains("partial aggregate");
+    }
     assertThat(plan(open(false).sql(uncorrelated.formatted("max(t)")))).contains("[max(t)]");
     assertThat(plan(open(true).sql(uncorrelated.formatted("count(*)"))))
         .contains("aggregate: [count(*)]");
