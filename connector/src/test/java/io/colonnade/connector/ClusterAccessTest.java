@@ -195,14 +195,11 @@ class ClusterAccessTest {
   }
 
   @Test
-  void anOverwriteWorksAroundGuardrailsOnItsReads() {
+  void anOverwriteFitsItsPagesToTheGuardrail() {
     locked.execute("CREATE TABLE ward.cots (k int PRIMARY KEY, v int)");
 
     guarded(
-        (g, on) -> {
-          g.setPageSizeThreshold(-1, on ? 100 : -1);
-          g.setReadConsistencyLevelsDisallowedCSV(on ? "LOCAL_ONE" : "");
-        },
+        (g, on) -> g.setPageSizeThreshold(-1, on ? 100 : -1),
         () -> spark.sql("INSERT OVERWRITE owner.ward.cots VALUES (1, 1), (2, null)"));
 
     assertThat(Rows.of(spark.table("owner.ward.cots"))).containsExactly("1|1", "2|null");
@@ -211,7 +208,7 @@ class ClusterAccessTest {
   @Test
   void masksFollowTheirColumnsOrTheCopyIsRefused(@TempDir Path folder) {
     locked.execute(
-        "CREATE TABLE ward.notes (k int PRIMARY KEY, note text MASKED WITH mask_replace('it''s hidden'))");
+        "CREATE TABLE ward.notes (k int PRIMARY KEY, note text MASKED WITH mask_replace('not shown'))");
     locked.execute("CREATE TABLE ward.bare (k int PRIMARY KEY, note text)");
     locked.execute("INSERT INTO ward.notes (k, note) VALUES (1, 'clear')");
     Sparks.catalog("store", folder).forEach(spark.conf()::set);
@@ -219,7 +216,7 @@ class ClusterAccessTest {
     Maintenance.copy(spark, "owner.ward.notes", "owner.ward.copied");
     spark.sql(
         "REPLACE TABLE owner.ward.copied TBLPROPERTIES ('cql' = 'k int PRIMARY KEY, note text') AS SELECT * FROM owner.ward.copied");
-    assertThat(Rows.of(spark.table("clerk.ward.copied"))).containsExactly("1|it's hidden");
+    assertThat(Rows.of(spark.table("clerk.ward.copied"))).containsExactly("1|not shown");
     assertThat(Rows.of(spark.table("owner.ward.copied"))).containsExactly("1|clear");
 
     Cluster cluster =
@@ -283,6 +280,7 @@ class ClusterAccessTest {
   void pushdownOnAMaskedKeyChangesNoAnswer() {
     locked.execute(
         "CREATE TABLE ward.stays (who text MASKED WITH mask_inner(1, null), day int, age int static, v int, PRIMARY KEY (who, day))");
+    locked.execute("GRANT SELECT_MASKED ON ward.stays TO clerk");
     for (int i = 0; i < 18; i++) {
       locked.execute(
           "INSERT INTO ward.stays (who, day, age, v) VALUES (?, ?, ?, ?)",

@@ -37,9 +37,6 @@ final class StagedWrite implements TableWrite {
   private boolean created;
   private boolean holdsOnlyCopy;
 
-  /** Whether the copy can ask when a row with no values expires; see {@link MarkerExpiries}. */
-  private boolean findsExpiries;
-
   StagedWrite(ClusterWrite target, boolean replacesDefinition) {
     // Whatever the user's levels, the copy must read every row that the tasks wrote.
     connection =
@@ -83,7 +80,7 @@ final class StagedWrite implements TableWrite {
     }
     ClusterWrite writers =
         new ClusterWrite(connection.settings(), staging, Thrift.NONE, target.request());
-    return findsExpiries ? writers : new VisibleTtls(writers, target.schema());
+    return connection.canSetNow() ? writers : new VisibleTtls(writers, target.schema());
   }
 
   @Override
@@ -157,21 +154,10 @@ final class StagedWrite implements TableWrite {
         staging.columns(),
         "Cannot read " + staging.qualifiedName(),
         "Grant it UNMASK on the keyspace");
-    read(ConsistencyLevel.LOCAL_QUORUM);
-    try {
-      read(ConsistencyLevel.LOCAL_ONE);
-      findsExpiries = connection.canSetNow();
-    } catch (ColonnadeException e) {
-      if (!(e.getCause() instanceof QueryValidationException)) {
-        throw e;
-      }
-    }
-  }
 
-  private void read(ConsistencyLevel level) {
     SimpleStatement query =
         SimpleStatement.newInstance("SELECT * FROM " + Names.of(staging))
-            .setConsistencyLevel(level)
+            .setConsistencyLevel(ConsistencyLevel.LOCAL_QUORUM)
             .setPageSize(1);
     connection.retrying(
         "read " + staging.qualifiedName(), () -> connection.session().execute(query));
@@ -184,7 +170,7 @@ final class StagedWrite implements TableWrite {
 
   private CellFields fields() {
     return CellFields.of(
-        connection, target.schema(), !target.request().clientTimestamps(), !findsExpiries);
+        connection, target.schema(), !target.request().clientTimestamps(), !connection.canSetNow());
   }
 
   private static TableSchema renamed(TableSchema schema) {
