@@ -10,6 +10,8 @@ import io.colonnade.storage.testing.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -78,23 +80,25 @@ final class SparkScripts {
     return statements;
   }
 
+  /** Generated once for each version of the generator. */
   private static Path tpcData() throws IOException {
-    byte[] generator;
-    try (InputStream in = SparkScripts.class.getResourceAsStream("/tpc/TpcData.java")) {
-      generator = in.readAllBytes();
+    UUID version;
+    try (InputStream in = SparkScripts.class.getResourceAsStream("TpcData.class")) {
+      version = UUID.nameUUIDFromBytes(in.readAllBytes());
     }
+    List<String> classPath =
+        new ArrayList<>(Downloads.classPath("io.trino.tpch:tpch:1.2", "io.trino.tpcds:tpcds:1.4"));
+    URL tests = SparkScripts.class.getProtectionDomain().getCodeSource().getLocation();
+    classPath.add(Path.of(URI.create(tests.toString())).toString());
     return Downloads.folder(
-        "tpc-" + UUID.nameUUIDFromBytes(generator),
+        "tpc-" + version,
         folder ->
             Processes.run(
                 List.of(
                     Processes.jdkTool("java"),
                     "-cp",
-                    String.join(
-                        File.pathSeparator,
-                        Downloads.classPath("io.trino.tpch:tpch:1.2", "io.trino.tpcds:tpcds:1.4")),
-                    Files.write(Files.createDirectories(folder).resolve("TpcData.java"), generator)
-                        .toString(),
+                    String.join(File.pathSeparator, classPath),
+                    SparkScripts.class.getPackageName() + ".TpcData",
                     folder.toString())));
   }
 
