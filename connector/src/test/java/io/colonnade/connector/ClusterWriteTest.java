@@ -20,7 +20,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterWriteTest extends WriteSemantics {
@@ -112,9 +111,8 @@ class ClusterWriteTest extends WriteSemantics {
   }
 
   @ParameterizedTest
-  @CsvSource({"set, 2", "list, 1"})
-  void aSecondJobCopiesAStagedOverwriteUnlessARetryWouldDoubleIt(String kind, int jobs)
-      throws TimeoutException {
+  @ValueSource(strings = {"set", "list"})
+  void aSecondJobCopiesAStagedOverwrite(String kind) throws TimeoutException {
     create("k int PRIMARY KEY, v " + kind + "<int>");
     sql("INSERT INTO %s VALUES (0, array(9))");
     var rows = spark.range(1, 3).selectExpr("int(id) k", "array(1, 2) v");
@@ -127,7 +125,7 @@ class ClusterWriteTest extends WriteSemantics {
     }
 
     spark.sparkContext().listenerBus().waitUntilEmpty();
-    assertThat(spark.sparkContext().statusTracker().getJobIdsForGroup(name)).hasSize(jobs);
+    assertThat(spark.sparkContext().statusTracker().getJobIdsForGroup(name)).hasSize(2);
     assertThat(spark.table(table).collectAsList())
         .containsExactlyInAnyOrderElementsOf(rows.collectAsList());
   }
