@@ -104,6 +104,8 @@ final class Sessions {
           TypedDriverOption.LOAD_BALANCING_LOCAL_DATACENTER,
           settings.text(ClusterSetting.LOCAL_DC));
     }
+    // Scans size their own pages. This keeps queries of the schema under a guardrail on page sizes.
+    options.put(TypedDriverOption.REQUEST_PAGE_SIZE, 100);
     // Each schema change would otherwise wait a second for more of them.
     options.put(TypedDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1));
     options.put(TypedDriverOption.CONNECTION_WARN_INIT_ERROR, false);
