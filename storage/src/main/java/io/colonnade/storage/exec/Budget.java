@@ -21,7 +21,7 @@ final class Budget {
 
   /** For listing the boxes' contents, counted in values, keys and slices made. */
   static Budget forListing(Condition condition) {
-    return new Budget(300_000, condition);
+    return new Budget(1_000_000, condition);
   }
 
   /** Takes the cost if that much is left, and otherwise takes nothing. */
