@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A path's keys, slices and residual pick exactly the rows that pass the condition. */
@@ -92,6 +93,7 @@ class ReductionTest {
     assertThat(path.residual().isAlways()).isFalse();
   }
 
+  @Tag("slow")
   @Test
   void manyLargeProductsAreNotListed() {
     for (int first : new int[] {J, C}) {
