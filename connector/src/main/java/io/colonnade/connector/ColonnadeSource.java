@@ -12,11 +12,11 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** {@code format("colonnade")}. Batch reads and writes go through {@link FormatCatalog}. */
 public final class ColonnadeSource implements SupportsCatalogOptions, DataSourceRegister {
-  static final String NAME = "colonnade";
+  
 
   @Override
   public String shortName() {
-    return NAME;
+    return TableProperties.PROVIDER;
   }
 
   @Override

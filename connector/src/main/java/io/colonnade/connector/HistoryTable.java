@@ -17,7 +17,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** The commits of a store's table, one a row. */
 record HistoryTable(StoreTable table) implements SupportsRead {
-  static final String VIEW = "history";
+  
 
   private static final StructType COLUMNS =
       new StructType()
@@ -29,7 +29,7 @@ record HistoryTable(StoreTable table) implements SupportsRead {
 
   @Override
   public String name() {
-    return table.schema().qualifiedName() + "." + VIEW;
+    return table.schema().qualifiedName() + "." + TableViews.HISTORY;
   }
 
   @Override

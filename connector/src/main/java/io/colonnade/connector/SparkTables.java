@@ -7,7 +7,7 @@ final class SparkTables {
   private SparkTables() {}
 
   static org.apache.spark.sql.connector.catalog.Table of(TableAddress address, Table stored) {
-    return address.view().equals(HistoryTable.VIEW)
+    return address.view().equals(TableViews.HISTORY)
         ? new HistoryTable(TableAddress.requireStore(stored, "a history"))
         : new ColonnadeTable(address, stored);
   }

@@ -76,8 +76,8 @@ record TableDefinition(
   private static void requireOwnFormat(String provider) {
     List<String> accepted =
         List.of(
-            ColonnadeSource.NAME,
-            ColonnadeSource.class.getName(),
+            TableProperties.PROVIDER,
+            "io.colonnade.connector.ColonnadeSource",
             "cassandra",
             "org.apache.spark.sql.cassandra");
     // Spark names its default format, Parquet, for a saveAsTable that names none.

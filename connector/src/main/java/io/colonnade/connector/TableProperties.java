@@ -16,6 +16,8 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 
 /** CQL's table options as Spark's table properties, and back. Users' text stays text. */
 final class TableProperties {
+ static final String PROVIDER = "colonnade";
+
   /** Shown, and ignored when SHOW CREATE TABLE's output is run: a new table gets a new id. */
   static final String ID = "id";
 
@@ -53,7 +55,7 @@ final class TableProperties {
     properties.put(DeclaredOrder.COMMENT, unquote(DeclaredOrder.ownComment(schema.options())));
     properties.keySet().retainAll(CQL_OPTIONS);
     properties.values().removeIf(String::isEmpty);
-    properties.put(TableCatalog.PROP_PROVIDER, ColonnadeSource.NAME);
+    properties.put(TableCatalog.PROP_PROVIDER, PROVIDER);
     properties.put(Option.CQL.key(), CqlDdl.script(schema));
     if (!schema.clustering().isEmpty()) {
       properties.put(

@@ -29,7 +29,8 @@ final class TableViews {
           Option.NAME_TYPE, Family.NAME,
           Option.VALUE_TYPE, Family.VALUE);
 
-  static final Set<String> NAMES = Set.of("flat", "nested", "cells", HistoryTable.VIEW);
+  static final String HISTORY = "history";
+static final Set<String> NAMES = Set.of("flat", "nested", "cells", HISTORY);
 
   private TableViews() {}
 

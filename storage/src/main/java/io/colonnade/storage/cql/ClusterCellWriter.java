@@ -64,7 +64,7 @@ final class ClusterCellWriter implements CellWriter {
     order = new ClusteringOrder(schema.clustering());
     tombstones = new DeleteStatements(schema, thrift);
     statements = new CellStatements(schema);
-    adds = Sender.hasCounters(schema);
+    adds = schema.hasCounters();
     List<Column> columns = new ArrayList<>(CellStatements.primaryKey(schema));
     for (Column column : schema.columns(Column.Kind.REGULAR)) {
       if (!column.type().isMultiCell()) {

@@ -60,7 +60,7 @@ final class ClusterRowWriter implements RowWriter {
     binder = new RowBinder(schema, request);
     duplicates = new Duplicates(schema, binder);
     keys = new KeyCodec(schema);
-    adds = Sender.hasCounters(schema);
+    adds = schema.hasCounters();
     keyColumns = binder.indexes(Kind.PARTITION_KEY);
     clusteringColumns = binder.indexes(Kind.CLUSTERING);
     regularColumns = binder.indexes(Kind.REGULAR);

@@ -42,7 +42,7 @@ record ClusterWrite(
 
   /** Refuses, before anything is changed, what the tasks would. */
   void check() {
-    if (request.ifNotExists() && (request.clientTimestamps() || Sender.hasCounters(schema))) {
+    if (request.ifNotExists() && (request.clientTimestamps() || schema.hasCounters())) {
       throw refusal("ifNotExists cannot be combined with writetime or counters");
     }
     requireRepeatable(request.columns(), request.clientTimestamps());
@@ -71,7 +71,7 @@ record ClusterWrite(
         "DELETE FROM %s%s WHERE %s"
             .formatted(
                 Names.of(table),
-                timed && !Sender.hasCounters(table) ? " USING TIMESTAMP " + Timestamps.clock() : "",
+                timed && !table.hasCounters() ? " USING TIMESTAMP " + Timestamps.clock() : "",
                 table.partitionKey().stream()
                     .map(key -> Names.of(key) + " IN ()")
                     .collect(Collectors.joining(" AND ")));

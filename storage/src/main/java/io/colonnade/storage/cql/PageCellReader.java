@@ -62,7 +62,7 @@ final class PageCellReader implements CellReader {
         fields.columns().stream().map(column -> new ColumnCells(selection, column)).toList();
     statics = columns.stream().filter(cells -> cells.column().isPerPartition()).toList();
     regulars = columns.stream().filter(cells -> !cells.column().isPerPartition()).toList();
-    hasMarkers = schema.layout() == TableSchema.Layout.CQL && !Sender.hasCounters(schema);
+    hasMarkers = schema.layout() == TableSchema.Layout.CQL && !schema.hasCounters();
   }
 
   @Override

@@ -26,7 +26,7 @@ final class RowBinder {
   RowBinder(TableSchema schema, WriteRequest request) {
     this.schema = schema;
     this.request = request;
-    counters = Sender.hasCounters(schema);
+    counters = schema.hasCounters();
     lists = request.columns().stream().anyMatch(RowBinder::isList);
     if (counters) {
       wholeRow = new Form(Kind.STATIC, Kind.REGULAR, Kind.PARTITION_KEY, Kind.CLUSTERING);

@@ -50,17 +50,13 @@ final class Sender {
     this.counters = counters;
     action = "write to " + schema.qualifiedName();
     keyspace = CqlIdentifier.fromInternal(schema.keyspace());
-    batchType = hasCounters(schema) ? BatchType.COUNTER : BatchType.UNLOGGED;
+    batchType = schema.hasCounters() ? BatchType.COUNTER : BatchType.UNLOGGED;
     consistency = settings.consistency(ClusterSetting.WRITE_CONSISTENCY);
     throttle =
         new Throttle(settings.limit(ClusterSetting.WRITE_THROUGHPUT) * Throttle.MEGABYTE, tasks);
     timestamps = new Timestamps(attempt);
     maxWindow = settings.positive(ClusterSetting.CONCURRENT_WRITES);
     window = maxWindow;
-  }
-
-  static boolean hasCounters(TableSchema schema) {
-    return schema.columns().stream().anyMatch(column -> column.type() == ScalarType.COUNTER);
   }
 
   /** Returns once the request is on its way; the mutation must not change afterwards. */

@@ -3,7 +3,7 @@ package io.colonnade.storage.family;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.family.FamilyLayout.Form;
-import io.colonnade.storage.merge.Reconciler;
+
 import io.colonnade.storage.schema.Column;
 import io.colonnade.storage.schema.CqlType;
 import io.colonnade.storage.schema.Parts;
@@ -114,7 +114,7 @@ abstract class FamilyColumns extends LiveCells {
       if (order > 0) {
         break;
       } else if (order == 0) {
-        winner = Reconciler.winner(next.cell(), cell);
+        winner = Cell.winner(next.cell(), cell);
         released++;
       } else {
         release();

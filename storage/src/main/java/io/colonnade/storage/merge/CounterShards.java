@@ -53,7 +53,7 @@ public final class CounterShards {
       return a.isTombstone() ? a : b;
     }
     if (a.isTombstone()) {
-      return Reconciler.winner(a, b);
+      return Cell.winner(a, b);
     }
     if (a.valueLength == 0 || b.valueLength == 0) {
       return a.valueLength == 0 ? a : b;

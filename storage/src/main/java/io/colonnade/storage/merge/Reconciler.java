@@ -56,7 +56,7 @@ public final class Reconciler {
       } else if (slots.isCounter(slot)) {
         cell = CounterShards.merge(a.cell(i++), b.cell(j++));
       } else {
-        cell = winner(a.cell(i++), b.cell(j++));
+        cell = Cell.winner(a.cell(i++), b.cell(j++));
       }
       if (cell.timestamp > deletion.timestamp()) {
         merged.add(cell);
@@ -74,33 +74,5 @@ public final class Reconciler {
         b.bytes,
         b.pathOffset,
         b.pathLength);
-  }
-
-  /** The clock plays no part: an expired cell competes as the expiring cell that it was. */
-  public static Cell winner(Cell a, Cell b) {
-    if (a.timestamp != b.timestamp) {
-      return a.timestamp > b.timestamp ? a : b;
-    }
-    if ((a.expiry == CellSink.NEVER) != (b.expiry == CellSink.NEVER)) {
-      return b.expiry == CellSink.NEVER ? a : b;
-    }
-    if (a.isTombstone() != b.isTombstone()) {
-      return a.isTombstone() ? a : b;
-    }
-    if (a.expiry != b.expiry) {
-      return a.expiry > b.expiry ? a : b;
-    }
-    if (a.ttl != b.ttl) {
-      return a.ttl < b.ttl ? a : b;
-    }
-    int byValue =
-        Arrays.compareUnsigned(
-            a.bytes,
-            a.valueOffset,
-            a.valueOffset + a.valueLength,
-            b.bytes,
-            b.valueOffset,
-            b.valueOffset + b.valueLength);
-    return byValue >= 0 ? a : b;
   }
 }

@@ -128,8 +128,12 @@ public record TableSchema(
     return null;
   }
 
-  /** Whether a partition with static values and no rows shows as a row with null clustering. */
-  public boolean hasStatics() {
+  public boolean hasCounters() {
+ return columns().stream().anyMatch(column -> column.type() == ScalarType.COUNTER);
+}
+
+/** Whether a partition with static values and no rows shows as a row with null clustering. */
+ public boolean hasStatics() {
     return columns.stream().anyMatch(column -> column.kind() == Column.Kind.STATIC);
   }
 
