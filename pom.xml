@@ -33,8 +33,8 @@
     <hadoop.version>3.3.4</hadoop.version>
     <cassandra.version>5.0.9</cassandra.version>
     <driver.version>4.19.4</driver.version>
-    <!-- "slow" tests run in the profile of that name, "spark4" ones in its deployment tests. -->
-    <excludedGroups>slow,spark4</excludedGroups>
+    <!-- "gate" and "slow" tests run in the profiles of those names, "spark4" ones in deployment tests. -->
+    <excludedGroups>gate,slow,spark4</excludedGroups>
     <!-- The other tests are too short to repay the optimizing compiler. -->
     <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
   </properties>
@@ -253,6 +253,13 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- Adds the slow tests that alone guard users' data. -->
+      <id>gate</id>
+      <properties>
+        <excludedGroups>slow,spark4</excludedGroups>
+      </properties>
     </profile>
     <profile>
       <id>slow</id>

@@ -4,15 +4,15 @@ import static io.colonnade.benchmarks.Simulated.DOCUMENTS;
 import static io.colonnade.benchmarks.Simulated.WIDE;
 
 import io.colonnade.benchmarks.Stopwatch.Work;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.snapshot.Snapshots;
+import io.colonnade.storage.backend.snapshot.Snapshots;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.vector.Batch;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.testing.TextRows;
-import io.colonnade.storage.vector.Batch;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

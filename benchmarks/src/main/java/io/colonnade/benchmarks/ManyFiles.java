@@ -3,10 +3,10 @@ package io.colonnade.benchmarks;
 import static io.colonnade.benchmarks.Simulated.KEYSPACE;
 import static io.colonnade.benchmarks.Simulated.WIDE;
 
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.backend.store.write.SSTableExport;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
-import io.colonnade.storage.store.SSTableExport;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.io.IOException;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.colonnade.connector.ColonnadeCatalog;
 import io.colonnade.connector.Maintenance;
-import io.colonnade.storage.schema.BigEndian;
-import io.colonnade.storage.schema.Values;
-import io.colonnade.storage.store.StoreTable;
+import io.colonnade.storage.backend.store.StoreTable;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.TableWrite;

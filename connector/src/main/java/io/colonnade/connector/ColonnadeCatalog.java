@@ -1,5 +1,12 @@
 package io.colonnade.connector;
 
+import io.colonnade.connector.address.SessionSettings;
+import io.colonnade.connector.address.TableAddress;
+import io.colonnade.connector.address.TableSite;
+import io.colonnade.connector.catalog.BaseCatalog;
+import io.colonnade.connector.catalog.CatalogNames;
+import io.colonnade.connector.catalog.SparkTables;
+import io.colonnade.connector.ddl.ColumnChanges;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.OptionParser;
 import io.colonnade.connector.options.Options;
@@ -155,7 +162,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
       throw new NoSuchTableException(identifier);
     }
     requireWhole(address, "altered");
-    Place place = address.place();
+    TableSite place = address.place();
     ColumnChanges columns = ColumnChanges.of(address.require().schema(), changes);
     if (!columns.added().isEmpty() || !columns.dropped().isEmpty()) {
       names
@@ -171,7 +178,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
     TableAddress address = names.find(identifier);
     if (address != null) {
       requireWhole(address, "dropped");
-      Place place = address.place();
+      TableSite place = address.place();
       names.backend().dropTable(place.keyspace(), place.name());
     }
     return address != null;
@@ -184,7 +191,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
   }
 
   @Override
-  TableAddress addressToCreate(Identifier identifier, Map<String, String> properties)
+  public TableAddress addressToCreate(Identifier identifier, Map<String, String> properties)
       throws NoSuchNamespaceException {
     if (properties.containsKey(TableCatalog.PROP_LOCATION)) {
       throw new ColonnadeException(
@@ -196,7 +203,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
   }
 
   /** The address of a table, which may not exist, in a session that may not be the active one. */
-  TableAddress address(Session session, String keyspace, String table) {
+  TableAddress address(SessionSettings session, String keyspace, String table) {
     return new CatalogNames(session, name(), options).name(keyspace, table, "", true);
   }
 
@@ -227,6 +234,6 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
   }
 
   private CatalogNames open() {
-    return new CatalogNames(Session.active(), name(), options);
+    return new CatalogNames(SessionSettings.active(), name(), options);
   }
 }

@@ -2,6 +2,7 @@ package io.colonnade.connector;
 
 import io.colonnade.connector.catalyst.BucketStrategy;
 import io.colonnade.connector.extension.ColonnadeRule;
+import io.colonnade.connector.options.Secrets;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;

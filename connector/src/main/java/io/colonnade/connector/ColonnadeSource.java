@@ -1,5 +1,9 @@
 package io.colonnade.connector;
 
+import io.colonnade.connector.address.SessionSettings;
+import io.colonnade.connector.address.TableAddress;
+import io.colonnade.connector.catalog.SparkTables;
+import io.colonnade.connector.ddl.TableProperties;
 import io.colonnade.connector.options.OptionParser;
 import java.util.Map;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -12,7 +16,6 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** {@code format("colonnade")}. Batch reads and writes go through {@link FormatCatalog}. */
 public final class ColonnadeSource implements SupportsCatalogOptions, DataSourceRegister {
-  
 
   @Override
   public String shortName() {
@@ -43,6 +46,6 @@ public final class ColonnadeSource implements SupportsCatalogOptions, DataSource
 
   private static Table load(Map<String, String> options) {
     return SparkTables.loadOrPromise(
-        TableAddress.ofFormat(OptionParser.parse(options), Session.active()));
+        TableAddress.ofFormat(OptionParser.parse(options), SessionSettings.active()));
   }
 }

@@ -1,5 +1,10 @@
 package io.colonnade.connector;
 
+import io.colonnade.connector.address.PathLocation;
+import io.colonnade.connector.address.SessionSettings;
+import io.colonnade.connector.address.TableAddress;
+import io.colonnade.connector.catalog.BaseCatalog;
+import io.colonnade.connector.catalog.SparkTables;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
@@ -63,11 +68,11 @@ public final class FormatCatalog extends BaseCatalog {
     if (source.has(Option.TABLE)) {
       return source.text(Option.KEYSPACE) + "." + source.text(Option.TABLE);
     }
-    return source.has(Option.PATH) ? Folders.lastName(source.text(Option.PATH)) : "paths";
+    return source.has(Option.PATH) ? PathLocation.lastName(source.text(Option.PATH)) : "paths";
   }
 
   @Override
-  TableAddress addressToCreate(Identifier identifier, Map<String, String> properties) {
+  public TableAddress addressToCreate(Identifier identifier, Map<String, String> properties) {
     return address(identifier);
   }
 
@@ -82,7 +87,7 @@ public final class FormatCatalog extends BaseCatalog {
     if (source == null || !source.number().refersTo(namespace[0])) {
       throw unsupported();
     }
-    return TableAddress.ofFormat(source.options(), Session.active());
+    return TableAddress.ofFormat(source.options(), SessionSettings.active());
   }
 
   @Override

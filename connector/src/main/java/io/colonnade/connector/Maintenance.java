@@ -1,17 +1,21 @@
 package io.colonnade.connector;
 
+import io.colonnade.connector.address.SessionSettings;
+import io.colonnade.connector.address.TableAddress;
+import io.colonnade.connector.address.TableSite;
+import io.colonnade.connector.ddl.TableDefinition;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.OptionParser;
 import io.colonnade.connector.options.Options;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.write.CellJob;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.copy.CollectionCopy;
-import io.colonnade.storage.cql.ClusterSetting;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.store.Compaction;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
@@ -56,12 +60,12 @@ public final class Maintenance {
 
   /** The same, with a sentence in {@code notes} on each table option that the target rejected. */
   public static long copy(SparkSession spark, String from, String to, Consumer<String> notes) {
-    Session session = Session.of(spark);
+    SessionSettings session = SessionSettings.of(spark);
     TableAddress origin = address(session, from);
     Instant began = TableSnapshot.now();
     TableSnapshot source = origin.require().pin();
     TableAddress target = address(session, to);
-    Place place = target.place();
+    TableSite place = target.place();
     Table existing = place.load();
     ScanRequest scan = scan(spark, origin, source);
     WriteRequest request = request(spark, source);
@@ -77,7 +81,7 @@ public final class Maintenance {
       requireMasks(source, masks, target.isOnCluster() ? masks : Map.of(), to);
       cells = source.planCells(scan);
       TableSchema schema = like(source, place).withMasks(masks);
-      if (place instanceof Place.Named named) {
+      if (place instanceof TableSite.Named named) {
         named.ensureKeyspace();
         write = named.backend().stageCopy(schema, notes).write(request);
       } else {
@@ -91,7 +95,7 @@ public final class Maintenance {
 
   /** Merges the files of a store's table, by token range. No query's answer changes. */
   public static long compact(SparkSession spark, String table) {
-    Table stored = address(Session.of(spark), table).require();
+    Table stored = address(SessionSettings.of(spark), table).require();
     Compaction compaction =
         TableAddress.requireStore(stored, "files to compact").compaction(parallelism(spark));
     return CellJob.run(spark, compaction.cells(), compaction.write());
@@ -103,7 +107,7 @@ public final class Maintenance {
    * fails. Writers do this by themselves, with a retention of seven days.
    */
   public static void cleanUp(SparkSession spark, String table, Duration retention) {
-    Table stored = address(Session.of(spark), table).require();
+    Table stored = address(SessionSettings.of(spark), table).require();
     TableAddress.requireStore(stored, "files to clean up").cleanUp(retention);
   }
 
@@ -114,14 +118,14 @@ public final class Maintenance {
    * @param format {@code nb} for Cassandra 4 and 5, or {@code me} for 3.11 and ScyllaDB
    */
   public static long sstables(SparkSession spark, String table, String out, String format) {
-    Session session = Session.of(spark);
+    SessionSettings session = SessionSettings.of(spark);
     TableAddress origin = address(session, table);
     TableSnapshot source = origin.require().pin();
     requireMasks(source, masksToKeep(source, origin), Map.of(), "the SSTables in " + out);
     ScanPlan<CellReader> cells = source.planCells(scan(spark, origin, source));
     Options files = Options.NONE.with(Option.PATH, out).with(Option.SSTABLES, format);
     TableWrite write =
-        Place.of(files, session)
+        TableSite.of(files, session)
             .create(like(source, origin.place()), false, request(spark, source));
     return CellJob.run(spark, cells, write);
   }
@@ -176,7 +180,7 @@ public final class Maintenance {
         source.schema().columns(), false, true, false, false, parallelism(spark), null, false);
   }
 
-  private static TableSchema like(TableSnapshot source, Place place) {
+  private static TableSchema like(TableSnapshot source, TableSite place) {
     return TableDefinition.like(source.schema(), place.keyspace(), place.name(), Map.of());
   }
 
@@ -200,7 +204,7 @@ public final class Maintenance {
     return spark.sparkContext().defaultParallelism();
   }
 
-  private static TableAddress address(Session session, String table) {
+  private static TableAddress address(SessionSettings session, String table) {
     String[] parts = Expressions.column(table).fieldNames();
     String key = "spark.sql.catalog." + parts[0];
     if (parts.length != 3

@@ -12,25 +12,26 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheRootOpensABackEnd() {
-    CONNECTOR.reserve("io.colonnade.storage.snapshot", "");
-    CONNECTOR.reserve("io.colonnade.storage.store", "");
-    CONNECTOR.reserve("io.colonnade.storage.sstable", "");
+  void readsAndWritesDoNotAskWhichBackEndTheyHave() {
+    CONNECTOR.reserve("io.colonnade.storage.backend.snapshot", "address");
+    CONNECTOR.reserve("io.colonnade.storage.backend.store", "", "address", "catalog");
+    CONNECTOR.reserve("io.colonnade.storage.sstable", "address");
     // The cluster declares its own settings.
-    CONNECTOR.reserve("io.colonnade.storage.cql", "", "options");
+    CONNECTOR.reserve("io.colonnade.storage.backend.cluster", "", "address", "options");
   }
 
   @Test
   void theConnectorSeesNeitherMergingNorTheDriver() {
-    CONNECTOR.forbid("io.colonnade.storage.merge");
-    CONNECTOR.forbid("io.colonnade.storage.scan");
+    CONNECTOR.forbid("io.colonnade.storage.sstable.merge");
+    CONNECTOR.forbid("io.colonnade.storage.files");
     CONNECTOR.forbid("com.datastax");
   }
 
   @Test
   void catalystPlansStayInTheExtension() {
     // A write looks at its own command, to learn whether columns go by name.
-    CONNECTOR.reserve("org.apache.spark.sql.catalyst.plans", "catalyst", "extension", "write");
+    CONNECTOR.reserve(
+        "org.apache.spark.sql.catalyst.plans", "catalyst", "extension", "lineage", "write");
     CONNECTOR.reserveOwn("extension", "");
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.util.Throwables.getStackTrace;
 
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.colonnade.connector.testing.Sparks;
-import io.colonnade.storage.cql.Cluster;
+import io.colonnade.storage.backend.cluster.Cluster;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;

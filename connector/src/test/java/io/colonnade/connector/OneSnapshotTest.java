@@ -4,7 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.colonnade.connector.read.Lineage;
+import io.colonnade.connector.lineage.Lineage;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.table.TableSnapshot;
 import java.nio.file.Path;

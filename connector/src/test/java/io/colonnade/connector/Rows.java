@@ -6,11 +6,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** Results as text that a test can spell. */
-final class Rows {
+public final class Rows {
   private Rows() {}
 
   /** Each row's values, as Spark casts them to text, with bars between; sorted. */
-  static List<String> of(Dataset<Row> data) {
+  public static List<String> of(Dataset<Row> data) {
     return inOrder(data).stream().sorted().toList();
   }
 

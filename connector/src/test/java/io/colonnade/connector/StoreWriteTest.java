@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.OtherConnector;
-import io.colonnade.storage.store.StoreTable;
+import io.colonnade.storage.backend.store.StoreTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -20,20 +20,25 @@ class ArchitectureTest {
 
   @Test
   void librariesStayBehindTheirBackEnds() {
-    STORAGE.reserve("com.datastax", "cql");
-    STORAGE.reserve("org.apache.hadoop", "", "hadoop", "snapshot", "store");
+    STORAGE.reserve("com.datastax", "backend.cluster");
+    STORAGE.reserve("org.apache.hadoop", "", "files.hadoop", "backend.snapshot", "backend.store");
   }
 
   @Test
   void nothingDependsOnABackEndOrOnQueries() {
-    STORAGE.reserveOwn("cql");
-    STORAGE.reserveOwn("snapshot");
-    STORAGE.reserveOwn("store");
+    STORAGE.reserveOwn("backend.cluster");
+    STORAGE.reserveOwn("backend.snapshot");
+    STORAGE.reserveOwn("backend.store");
     STORAGE.reserveOwn("exec");
   }
 
   @Test
   void onlyFileCodeKnowsTheFormat() {
-    STORAGE.reserveOwn("sstable", "merge", "scan", "sort", "hadoop", "snapshot", "store");
+    STORAGE.reserveOwn("sstable", "files", "backend.snapshot", "backend.store");
+  }
+
+  @Test
+  void theReaderDoesNotKnowTheWriter() {
+    STORAGE.reserveOwn("sstable.writer", "sstable.bulk", "backend.store");
   }
 }

@@ -2,10 +2,10 @@ package io.colonnade.connector.convert;
 
 import io.colonnade.connector.convert.ValueEncoder.Rules;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Parts;
-import io.colonnade.storage.schema.ValueOrder;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
+import io.colonnade.storage.model.schema.ValueOrder;
+import io.colonnade.storage.model.schema.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -158,7 +158,7 @@ final class PartEncoders {
     Arrays.fill(ordinals, -1);
     boolean named = true;
     for (int i = 0; named && i < given.length; i++) {
-      int field = Names.indexOf(names, given[i]);
+      int field = SparkNames.indexOf(names, given[i]);
       named = field >= 0 && ordinals[field] < 0;
       if (named) {
         ordinals[field] = i;

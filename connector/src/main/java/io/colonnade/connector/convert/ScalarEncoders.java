@@ -2,11 +2,11 @@ package io.colonnade.connector.convert;
 
 import io.colonnade.connector.convert.ValueEncoder.Rules;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Decimals;
-import io.colonnade.storage.schema.DurationText;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Decimals;
+import io.colonnade.storage.model.schema.DurationText;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;

@@ -1,14 +1,14 @@
 package io.colonnade.connector.convert;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Parts;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.vector.DecimalVector;
+import io.colonnade.storage.model.vector.Shape;
 import io.colonnade.storage.table.Field;
-import io.colonnade.storage.vector.DecimalVector;
-import io.colonnade.storage.vector.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -3,10 +3,10 @@ package io.colonnade.connector.convert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.DurationText;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.UuidText;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.DurationText;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.UuidText;
+import io.colonnade.storage.model.schema.Values;
 import io.netty.util.NetUtil;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -1,9 +1,9 @@
 package io.colonnade.connector.convert;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.Values;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Objects;

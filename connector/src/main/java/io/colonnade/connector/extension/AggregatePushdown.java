@@ -3,7 +3,7 @@ package io.colonnade.connector.extension;
 import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.extension.BucketExpressions.Respelled;
 import io.colonnade.connector.read.Hint;
-import io.colonnade.storage.exec.Aggregation.Overflow;
+import io.colonnade.storage.exec.operator.Aggregation.Overflow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

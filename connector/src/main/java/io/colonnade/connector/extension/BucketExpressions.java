@@ -2,7 +2,7 @@ package io.colonnade.connector.extension;
 
 import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.functions.TimeBucketFunction;
-import io.colonnade.storage.exec.TimeBucket;
+import io.colonnade.storage.exec.operator.TimeBucket;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.colonnade.connector.extension;
 
 import io.colonnade.connector.catalyst.Trees;
-import io.colonnade.storage.exec.BucketCursor;
-import io.colonnade.storage.exec.TimeBucket;
+import io.colonnade.storage.exec.operator.BucketCursor;
+import io.colonnade.storage.exec.operator.TimeBucket;
 import java.time.Instant;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;

@@ -47,7 +47,7 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
     if (plan instanceof Window window && Relation.under(window.child()) != null) {
       // If the scan takes the window's place, it has the window's use.
       LogicalPlan pushed =
-          Neighbours.of((Window) Trees.mapChildren(plan, child -> rewrite(child, use, uses)));
+          LagLeadPushdown.of((Window) Trees.mapChildren(plan, child -> rewrite(child, use, uses)));
       if (pushed != null) {
         return pushed;
       }

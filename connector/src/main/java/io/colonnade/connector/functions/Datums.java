@@ -1,6 +1,6 @@
 package io.colonnade.connector.functions;
 
-import io.colonnade.storage.exec.Datum;
+import io.colonnade.storage.exec.predicate.Datum;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
 

@@ -1,7 +1,7 @@
 package io.colonnade.connector.functions;
 
-import io.colonnade.storage.exec.BucketCursor;
-import io.colonnade.storage.exec.TimeBucket;
+import io.colonnade.storage.exec.operator.BucketCursor;
+import io.colonnade.storage.exec.operator.TimeBucket;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;

@@ -1,6 +1,6 @@
 package io.colonnade.connector.options;
 
-import io.colonnade.storage.cql.ClusterSetting;
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

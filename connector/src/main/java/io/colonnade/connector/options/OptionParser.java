@@ -1,8 +1,8 @@
 package io.colonnade.connector.options;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.cql.ClusterSetting;
-import io.colonnade.storage.cql.ClusterSettings;
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.cluster.session.ClusterSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;

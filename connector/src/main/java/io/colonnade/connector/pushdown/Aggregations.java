@@ -1,11 +1,11 @@
 package io.colonnade.connector.pushdown;
 
 import io.colonnade.connector.functions.TimeBucketFunction;
-import io.colonnade.storage.exec.Aggregation;
-import io.colonnade.storage.exec.Aggregation.Aggregate;
-import io.colonnade.storage.exec.Aggregation.Function;
-import io.colonnade.storage.exec.Aggregation.Group;
-import io.colonnade.storage.exec.TimeBucket;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
+import io.colonnade.storage.exec.operator.Aggregation.Function;
+import io.colonnade.storage.exec.operator.Aggregation.Group;
+import io.colonnade.storage.exec.operator.TimeBucket;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.colonnade.connector.pushdown;
 
 import io.colonnade.connector.functions.Datums;
-import io.colonnade.storage.exec.Condition;
-import io.colonnade.storage.exec.Datum;
-import io.colonnade.storage.exec.ValueSet;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.exec.predicate.Datum;
+import io.colonnade.storage.exec.predicate.ValueSet;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

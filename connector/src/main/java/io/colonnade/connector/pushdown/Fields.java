@@ -1,12 +1,12 @@
 package io.colonnade.connector.pushdown;
 
 import io.colonnade.connector.convert.SparkTypes;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Parts;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.vector.Shape;
 import io.colonnade.storage.table.Field;
-import io.colonnade.storage.vector.Shape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.colonnade.connector.pushdown;
 
-import io.colonnade.connector.convert.Names;
-import io.colonnade.storage.exec.Limit;
-import io.colonnade.storage.exec.Limit.SortKey;
+import io.colonnade.connector.convert.SparkNames;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.operator.Limit.SortKey;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class Limits {
   /** One column of an order, in Spark's terms. */
   public static SortOrder sort(String column, boolean descending, boolean nullsFirst) {
     return Expressions.sort(
-        Names.reference(column),
+        SparkNames.reference(column),
         descending ? SortDirection.DESCENDING : SortDirection.ASCENDING,
         nullsFirst ? NullOrdering.NULLS_FIRST : NullOrdering.NULLS_LAST);
   }

@@ -1,11 +1,11 @@
 package io.colonnade.connector.pushdown;
 
 import io.colonnade.connector.convert.ValueEncoder;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Parts;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,18 +1,18 @@
 package io.colonnade.connector.read;
 
 import io.colonnade.connector.catalyst.BucketedScan;
-import io.colonnade.connector.convert.Names;
+import io.colonnade.connector.convert.SparkNames;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.pushdown.Conditions;
 import io.colonnade.connector.pushdown.Fields;
-import io.colonnade.storage.exec.AccessPath;
-import io.colonnade.storage.exec.Aggregation;
-import io.colonnade.storage.exec.Condition;
 import io.colonnade.storage.exec.Query;
 import io.colonnade.storage.exec.QueryPlan;
-import io.colonnade.storage.exec.Shift;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.LagLead;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan.Readers;
@@ -56,11 +56,11 @@ public final class ColonnadeScan
   /** Sending the readers with each of so many tasks is quicker than broadcasting them. */
   private static final int FEW_TASKS = 8;
 
-  private final Source source;
+  private final ScanSource source;
   private final Query query;
   private final Fields fields;
   private final List<Predicate> leftToSpark;
-  private final Layout layout;
+  private final ScanLayout layout;
   private final QueryPlan plan;
 
   /** Set by a runtime filter for the batch that Spark asks for next. */
@@ -68,14 +68,14 @@ public final class ColonnadeScan
   private final ThreadLocal<QueryPlan> narrowed = new ThreadLocal<>();
 
   ColonnadeScan(
-      Source source, Query query, Fields fields, List<Predicate> leftToSpark, Hint.Use use) {
+      ScanSource source, Query query, Fields fields, List<Predicate> leftToSpark, Hint.Use use) {
     this.source = source;
     this.query = query;
     this.fields = fields;
     this.leftToSpark = leftToSpark;
     TableChanged.requireColumns(source.table(), source.loaded(), query.columns());
     AccessPath path = AccessPath.of(source.table().schema(), query.where());
-    layout = new Layout(source, query, path, use);
+    layout = new ScanLayout(source, query, path, use);
     plan = QueryPlan.of(source.table(), query, path, source.asOf(), layout.wish());
   }
 
@@ -111,7 +111,7 @@ public final class ColonnadeScan
     Aggregation aggregation = query.aggregation();
     if (aggregation == null) {
       StructType schema = SparkTypes.toSpark(query.fields());
-      for (Shift shift : query.shifts()) {
+      for (LagLead shift : query.shifts()) {
         schema =
             schema.add(
                 shift.name(), SparkTypes.toSpark(shift.field().type(), shift.field().shape()));
@@ -165,7 +165,7 @@ public final class ColonnadeScan
     return source.table().schema().partitionKey().stream()
         .filter(column -> !source.table().maskedColumns().contains(column.name()))
         .filter(column -> possible && query.shows(new Field.Value(column)))
-        .map(column -> Names.reference(column.name()))
+        .map(column -> SparkNames.reference(column.name()))
         .toArray(NamedReference[]::new);
   }
 

@@ -6,19 +6,19 @@ import io.colonnade.connector.pushdown.Aggregations;
 import io.colonnade.connector.pushdown.Conditions;
 import io.colonnade.connector.pushdown.Fields;
 import io.colonnade.connector.pushdown.Limits;
-import io.colonnade.storage.exec.AccessPath;
-import io.colonnade.storage.exec.Aggregation;
-import io.colonnade.storage.exec.Aggregation.Aggregate;
-import io.colonnade.storage.exec.Aggregation.Function;
-import io.colonnade.storage.exec.Aggregation.Overflow;
-import io.colonnade.storage.exec.Condition;
-import io.colonnade.storage.exec.Limit;
 import io.colonnade.storage.exec.Query;
 import io.colonnade.storage.exec.QueryPlan;
-import io.colonnade.storage.exec.RowLayout;
-import io.colonnade.storage.exec.Shift;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.exec.StoredOrder;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
+import io.colonnade.storage.exec.operator.Aggregation.Function;
+import io.colonnade.storage.exec.operator.Aggregation.Overflow;
+import io.colonnade.storage.exec.operator.LagLead;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class ColonnadeScanBuilder
 
   private static final String BUCKETING = "spark.sql.sources.v2.bucketing.enabled";
 
-  private final Source source;
+  private final ScanSource source;
   private final Fields fields;
   private final boolean pushdown;
   private final List<Predicate> pushed = new ArrayList<>();
@@ -76,7 +76,7 @@ public final class ColonnadeScanBuilder
   private @Nullable ColonnadeScan completing;
 
   public ColonnadeScanBuilder(TableSchema loaded, TableSnapshot table, ReadOptions options) {
-    source = new Source(loaded, table, options);
+    source = new ScanSource(loaded, table, options);
     Set<String> masked = table.maskedColumns();
     fields = new Fields(loaded, options.asString(), masked);
     // Under a masked key, rows of many partitions look like one, so the layout is of no use.
@@ -119,7 +119,7 @@ public final class ColonnadeScanBuilder
             && key.stream()
                 .allMatch(
                     column ->
-                        RowLayout.showsBytes(column.type())
+                        StoredOrder.showsBytes(column.type())
                             && fields.columns().contains(new Field.Value(column)));
     return possible ? key.stream().map(Column::name).toList() : List.of();
   }
@@ -246,23 +246,23 @@ public final class ColonnadeScanBuilder
   }
 
   /** The neighbours, if all of them are in the same partition and near. */
-  private List<Shift> shifts() {
+  private List<LagLead> shifts() {
     Hint.Neighbours wanted = neighbours;
     Limit sorted = wanted == null || !pushdown ? null : Limits.of(wanted.order(), 0, fields);
     if (wanted == null || sorted == null) {
       return List.of();
     }
     List<Field> groups = wanted.groups().stream().map(fields::named).toList();
-    int direction = RowLayout.direction(source.table().schema(), groups, sorted.order());
-    List<Shift> shifts = new ArrayList<>();
+    int direction = StoredOrder.direction(source.table().schema(), groups, sorted.order());
+    List<LagLead> shifts = new ArrayList<>();
     for (Hint.Neighbour neighbour : wanted.columns()) {
       Field field = fields.named(neighbour.column());
       if (direction == 0
           || field.isPerPartition()
-          || Math.abs((long) neighbour.offset()) > Shift.MAX_OFFSET) {
+          || Math.abs((long) neighbour.offset()) > LagLead.MAX_OFFSET) {
         return List.of();
       }
-      shifts.add(new Shift(neighbour.name(), field, direction * neighbour.offset()));
+      shifts.add(new LagLead(neighbour.name(), field, direction * neighbour.offset()));
     }
     return shifts;
   }

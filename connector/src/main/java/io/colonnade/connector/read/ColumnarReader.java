@@ -1,12 +1,12 @@
 package io.colonnade.connector.read;
 
 import io.colonnade.connector.metrics.Metrics;
+import io.colonnade.storage.model.vector.Batch;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Counters.Kind;
 import io.colonnade.storage.table.ScanPlan.Readers;
 import io.colonnade.storage.table.Split;
-import io.colonnade.storage.vector.Batch;
 import java.util.Arrays;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.PartitionReader;

@@ -1,11 +1,11 @@
 package io.colonnade.connector.read;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.exec.AccessPath;
-import io.colonnade.storage.exec.Condition;
 import io.colonnade.storage.exec.QueryPlan;
-import io.colonnade.storage.exec.ValueSet;
-import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.exec.predicate.ValueSet;
+import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.TableSnapshot;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.storage.exec.Aggregation.Overflow;
+import io.colonnade.storage.exec.operator.Aggregation.Overflow;
 import java.util.List;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 

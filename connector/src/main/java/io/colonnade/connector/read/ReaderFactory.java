@@ -12,14 +12,14 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Opens splits on executors. */
-final class ReaderFactory implements PartitionReaderFactory {
+public final class ReaderFactory implements PartitionReaderFactory {
   private static final long serialVersionUID = 1L;
 
   private final Readers<BatchReader> readers;
   private final StructType schema;
 
   /** On the driver, tells what an RDD reads. */
-  final transient TableSnapshot snapshot;
+  public final transient TableSnapshot snapshot;
 
   ReaderFactory(Readers<BatchReader> readers, StructType schema, TableSnapshot snapshot) {
     this.readers = readers;

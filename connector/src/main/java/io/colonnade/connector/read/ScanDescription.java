@@ -1,10 +1,10 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.storage.exec.AccessPath;
-import io.colonnade.storage.exec.Aggregation;
-import io.colonnade.storage.exec.Condition;
 import io.colonnade.storage.exec.Query;
 import io.colonnade.storage.exec.QueryPlan;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
 import io.colonnade.storage.table.ScanRequest.Ends;
 import java.util.List;
 import java.util.StringJoiner;
@@ -17,7 +17,11 @@ final class ScanDescription {
   private ScanDescription() {}
 
   static String of(
-      Source source, Query query, QueryPlan plan, Layout layout, List<Predicate> leftToSpark) {
+      ScanSource source,
+      Query query,
+      QueryPlan plan,
+      ScanLayout layout,
+      List<Predicate> leftToSpark) {
     ScanDescription description = new ScanDescription();
     description.addPath(plan.path());
     description.addList("left to Spark", leftToSpark);

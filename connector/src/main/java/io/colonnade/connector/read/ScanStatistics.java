@@ -1,7 +1,7 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.storage.exec.Aggregation;
 import io.colonnade.storage.exec.Query;
+import io.colonnade.storage.exec.operator.Aggregation;
 import io.colonnade.storage.table.SizeEstimate;
 import java.util.Arrays;
 import java.util.OptionalLong;

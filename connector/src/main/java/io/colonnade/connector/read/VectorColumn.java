@@ -1,11 +1,11 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.storage.vector.BytesVector;
-import io.colonnade.storage.vector.CollectionVector;
-import io.colonnade.storage.vector.DecimalVector;
-import io.colonnade.storage.vector.NumberVector;
-import io.colonnade.storage.vector.StructVector;
-import io.colonnade.storage.vector.Vector;
+import io.colonnade.storage.model.vector.BytesVector;
+import io.colonnade.storage.model.vector.CollectionVector;
+import io.colonnade.storage.model.vector.DecimalVector;
+import io.colonnade.storage.model.vector.NumberVector;
+import io.colonnade.storage.model.vector.StructVector;
+import io.colonnade.storage.model.vector.Vector;
 import java.util.Arrays;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;

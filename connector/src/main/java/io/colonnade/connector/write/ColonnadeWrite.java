@@ -1,8 +1,8 @@
 package io.colonnade.connector.write;
 
+import io.colonnade.connector.lineage.QueryScope;
 import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.options.WriteOptions;
-import io.colonnade.connector.read.QueryScope;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
@@ -161,9 +161,9 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
   }
 
   private TaskWriters start(boolean byName, WriteRequest.@Nullable Epoch epoch) {
-    RowLayout layout = RowLayout.match(table.schema(), info.schema(), options, byName);
+    InputColumns layout = InputColumns.match(table.schema(), info.schema(), options, byName);
     // Types that cannot be converted are refused here, before any task starts.
-    var unused = new RowEncoder(layout);
+    var unused = new SparkRowEncoder(layout);
     TableWrite write =
         table.write(
             new WriteRequest(

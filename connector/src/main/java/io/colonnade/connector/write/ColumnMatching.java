@@ -1,11 +1,11 @@
 package io.colonnade.connector.write;
 
-import io.colonnade.connector.convert.Names;
+import io.colonnade.connector.convert.SparkNames;
 import io.colonnade.connector.options.WriteOptions;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.DeclaredOrder;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.DeclaredOrder;
+import io.colonnade.storage.model.schema.TableSchema;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;
@@ -19,13 +19,13 @@ final class ColumnMatching {
     List<String> known = DeclaredOrder.columns(schema).stream().map(Column::name).toList();
     List<String> given =
         Arrays.stream(data.fieldNames())
-            .filter(name -> !options.steers(name) || Names.indexOf(known, name) >= 0)
+            .filter(name -> !options.steers(name) || SparkNames.indexOf(known, name) >= 0)
             .toList();
     if (given.size() != known.size()) {
       return true;
     }
     for (int position = 0; position < given.size(); position++) {
-      int named = Names.indexOf(known, given.get(position));
+      int named = SparkNames.indexOf(known, given.get(position));
       if (named >= 0 && named != position) {
         throw new ColonnadeException(
             ("Cannot write to %s: this Spark does not tell whether columns match by name or by"

@@ -1,6 +1,6 @@
 package io.colonnade.connector.write;
 
-import io.colonnade.connector.read.Lineage;
+import io.colonnade.connector.lineage.Lineage;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;

@@ -1,7 +1,7 @@
 package io.colonnade.connector.write;
 
-import io.colonnade.connector.convert.Names;
-import io.colonnade.storage.schema.Column;
+import io.colonnade.connector.convert.SparkNames;
+import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.Table;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +33,6 @@ final class ReadBarrier {
     return columns.isEmpty()
         ? Distributions.unspecified()
         : Distributions.clustered(
-            columns.stream().map(Names::reference).toArray(Expression[]::new));
+            columns.stream().map(SparkNames::reference).toArray(Expression[]::new));
   }
 }

@@ -14,7 +14,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 
 /** Opens each task's writer on its executor. */
-record TaskWriters(TableWrite.Writers writers, RowLayout layout)
+record TaskWriters(TableWrite.Writers writers, InputColumns layout)
     implements DataWriterFactory, StreamingDataWriterFactory {
 
   static final Counters.Kind[] COUNTED = {
@@ -36,7 +36,7 @@ record TaskWriters(TableWrite.Writers writers, RowLayout layout)
   @Override
   public DataWriter<InternalRow> createWriter(int partition, long attempt) {
     Counters counters = new Counters();
-    RowEncoder encoder = new RowEncoder(layout);
+    SparkRowEncoder encoder = new SparkRowEncoder(layout);
     RowWriter writer = writers.rows(partition, attempt, counters);
     return new DataWriter<>() {
       @Override

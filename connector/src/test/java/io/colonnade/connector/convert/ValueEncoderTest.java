@@ -14,11 +14,11 @@ import com.datastax.oss.driver.internal.core.metadata.schema.parsing.DataTypeCql
 import com.datastax.oss.protocol.internal.util.Bytes;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.ValueText;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ValueText;
+import io.colonnade.storage.model.schema.Values;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.exec.BucketCursor;
-import io.colonnade.storage.exec.TimeBucket;
+import io.colonnade.storage.exec.operator.BucketCursor;
+import io.colonnade.storage.exec.operator.TimeBucket;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;

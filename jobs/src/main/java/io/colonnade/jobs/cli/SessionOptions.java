@@ -1,6 +1,6 @@
 package io.colonnade.jobs.cli;
 
-import io.colonnade.connector.Secrets;
+import io.colonnade.connector.options.Secrets;
 import io.colonnade.jobs.files.LocalDisk;
 import io.colonnade.storage.ColonnadeException;
 import java.io.File;

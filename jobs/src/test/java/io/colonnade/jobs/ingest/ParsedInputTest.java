@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.jobs.ingest.formats.ColumnChoice;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.model.ring.Partitioner;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

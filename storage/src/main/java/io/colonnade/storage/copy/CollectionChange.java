@@ -2,10 +2,10 @@ package io.colonnade.storage.copy;
 
 import static io.colonnade.storage.table.CellSink.NO_TIMESTAMP;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.ValueOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ValueOrder;
 import io.colonnade.storage.table.CellSink;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.colonnade.storage.copy;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellSink;

@@ -1,12 +1,12 @@
 package io.colonnade.storage.copy;
 
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.ring.TokenRange;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.ring.TokenRange;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellSink;

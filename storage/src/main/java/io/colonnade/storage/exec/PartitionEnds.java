@@ -1,12 +1,16 @@
 package io.colonnade.storage.exec;
 
-import io.colonnade.storage.exec.Aggregation.Aggregate;
-import io.colonnade.storage.exec.Aggregation.Function;
-import io.colonnade.storage.exec.Limit.SortKey;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.schema.ShownOrder;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
+import io.colonnade.storage.exec.operator.Aggregation.Function;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.operator.Limit.SortKey;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.SliceReduction;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ShownOrder;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.ScanRequest.Ends;

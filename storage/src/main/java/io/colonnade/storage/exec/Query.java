@@ -1,6 +1,10 @@
 package io.colonnade.storage.exec;
 
-import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.LagLead;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Query(
     List<Field> fields,
-    List<Shift> shifts,
+    List<LagLead> shifts,
     Condition where,
     @Nullable Aggregation aggregation,
     @Nullable Limit limit,

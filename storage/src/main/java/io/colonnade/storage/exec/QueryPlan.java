@@ -1,6 +1,13 @@
 package io.colonnade.storage.exec;
 
-import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.LagLead;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.operator.Pipeline;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.exec.predicate.StoredValues;
+import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.Guarantees;
@@ -43,7 +50,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
     List<Field> fields = new ArrayList<>();
     addMissing(fields, aggregation == null ? query.fields() : aggregation.inputs());
     int shown = fields.size();
-    addMissing(fields, query.shifts().stream().map(Shift::field).toList());
+    addMissing(fields, query.shifts().stream().map(LagLead::field).toList());
     if (limit != null) {
       addMissing(fields, limit.order().stream().map(Limit.SortKey::field).toList());
     }
@@ -87,7 +94,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
   /** Whether the table's layout lets these groups be completed, given suitable splits. */
   public static boolean mayComplete(TableSnapshot table, Aggregation aggregation, AccessPath path) {
     return aggregation.groups().isEmpty()
-        || RowLayout.keepsTogether(table.schema(), aggregation.groups(), path.isSingleKey());
+        || StoredOrder.keepsTogether(table.schema(), aggregation.groups(), path.isSingleKey());
   }
 
   /** Whether the splits keep together each group of an aggregation that {@link #mayComplete}. */
@@ -112,7 +119,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
         && table.indexedColumns().contains(value.name())) {
       Column column = value.column();
       List<byte[]> stored =
-          RowLayout.showsBytes(column.type()) ? StoredValues.list(column, in.values()) : null;
+          StoredOrder.showsBytes(column.type()) ? StoredValues.list(column, in.values()) : null;
       if (stored != null && stored.size() == 1 && stored.get(0).length > 0) {
         return new Match(column, stored.get(0));
       }

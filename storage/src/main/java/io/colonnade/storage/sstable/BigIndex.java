@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.PartitionKey;
+import io.colonnade.storage.model.ring.PartitionKey;
 import io.colonnade.storage.table.Counters;
 import org.jspecify.annotations.Nullable;
 

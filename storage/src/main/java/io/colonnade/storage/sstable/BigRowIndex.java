@@ -1,10 +1,10 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.MalformedValueException;
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Values;
-import io.colonnade.storage.schema.VarInt;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.MalformedValueException;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.model.schema.VarInt;
 
 /**
  * The blocks of one entry of Index.db, read one at a time. A block is its first and last
@@ -15,7 +15,7 @@ final class BigRowIndex implements RowIndex {
   private static final int WIDTH_BASE = 64 << 10;
 
   private final SSTable sstable;
-  private final Input in;
+  private final ByteInput in;
   private final DataProbe data;
   private final ClusteringOrder order;
   private final long partition;
@@ -29,7 +29,13 @@ final class BigRowIndex implements RowIndex {
   private int openBefore = -1;
 
   BigRowIndex(
-      SSTable sstable, Input in, DataProbe data, long partition, long start, long end, int blocks) {
+      SSTable sstable,
+      ByteInput in,
+      DataProbe data,
+      long partition,
+      long start,
+      long end,
+      int blocks) {
     this.sstable = sstable;
     this.in = in;
     this.data = data;

@@ -22,7 +22,7 @@ abstract class ChunkLayout {
     return (dataLength() + chunkLength() - 1) / chunkLength();
   }
 
-  static int readChunkLength(Input in) {
+  static int readChunkLength(ByteInput in) {
     int length = in.readInt();
     if (length <= 0 || length > MAX_CHUNK_LENGTH || Integer.bitCount(length) != 1) {
       throw in.damaged(

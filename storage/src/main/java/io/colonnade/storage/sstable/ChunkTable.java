@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.BigEndian;
+import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.table.Counters;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -24,7 +24,7 @@ final class ChunkTable {
   }
 
   /** Takes an array of one page from an input that stands at its start, which saves a request. */
-  void takeIfShort(Input in) {
+  void takeIfShort(ByteInput in) {
     if (in.remaining() < PAGE_BYTES) {
       pages.set(0, in.readBytes((int) in.remaining()));
     }

@@ -3,7 +3,7 @@ package io.colonnade.storage.sstable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.BigEndian;
+import io.colonnade.storage.model.schema.BigEndian;
 import java.io.IOException;
 import java.util.zip.CRC32;
 

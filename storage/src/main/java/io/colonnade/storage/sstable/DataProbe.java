@@ -1,12 +1,12 @@
 package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** Reads just enough of Data.db, whose checksums the indexes lack, to check what they claim. */
-final class DataProbe extends Input {
+final class DataProbe extends ByteInput {
 
   private final SSTable sstable;
   private final Component index;

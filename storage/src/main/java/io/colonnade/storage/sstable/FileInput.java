@@ -4,7 +4,7 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.Counters;
 
 /** Reads a component as it is stored. The window grows while reads move steadily forward. */
-final class FileInput extends Input {
+final class FileInput extends ByteInput {
   private static final int PAGE = 4096;
   private static final int SMALLEST_WINDOW = 4 * PAGE;
 

@@ -1,11 +1,11 @@
 package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.ring.KeyCodec;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.TypeChanges;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.TypeChanges;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

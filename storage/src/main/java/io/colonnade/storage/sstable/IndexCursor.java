@@ -1,7 +1,7 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
 import io.colonnade.storage.table.Counters;
 
 /**
@@ -148,7 +148,7 @@ abstract class IndexCursor implements PartitionIndex {
     private boolean confirmed;
 
     /** Reads a uint16 length and the key. */
-    void readKey(Input in) {
+    void readKey(ByteInput in) {
       keyLength = in.readShort();
       if (keyLength == 0) {
         throw in.damaged("a partition key is empty");

@@ -1,7 +1,7 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.ring.TokenRange;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.ring.TokenRange;
 import java.io.Serializable;
 
 /**

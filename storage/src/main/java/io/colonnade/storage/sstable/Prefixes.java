@@ -1,10 +1,10 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.KeyCodec;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Values;
 import java.util.List;
 
 /** Clusterings and bounds as indexes and statistics store them. */
@@ -19,12 +19,12 @@ final class Prefixes {
   private Prefixes() {}
 
   /** Reads a kind byte, a uint16 size unless it is a row's, and the values. Returns the side. */
-  static int read(Input in, List<Column> columns, Values target) {
+  static int read(ByteInput in, List<Column> columns, Values target) {
     return read(in, in.readByte(), columns, target);
   }
 
   /** The same, after the kind byte. */
-  static int read(Input in, int kind, List<Column> columns, Values target) {
+  static int read(ByteInput in, int kind, List<Column> columns, Values target) {
     if (kind == ROW_KIND) {
       readRow(in, columns, target);
       return ClusteringOrder.ROW;
@@ -37,12 +37,12 @@ final class Prefixes {
     return kind < ROW_KIND ? ClusteringOrder.BEFORE : ClusteringOrder.AFTER;
   }
 
-  static void readRow(Input in, List<Column> columns, Values target) {
+  static void readRow(ByteInput in, List<Column> columns, Values target) {
     readValues(in, columns, columns.size(), target);
   }
 
   /** Each 32 values follow a vint with two bits for each: empty, and null. */
-  private static void readValues(Input in, List<Column> columns, int size, Values target) {
+  private static void readValues(ByteInput in, List<Column> columns, int size, Values target) {
     target.clear();
     long header = 0;
     for (int i = 0; i < size; i++) {

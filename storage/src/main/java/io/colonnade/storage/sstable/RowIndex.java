@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.Position;
+import io.colonnade.storage.model.schema.Position;
 import org.jspecify.annotations.Nullable;
 
 /** The places in a large partition from which rows can be read. */

@@ -1,10 +1,10 @@
 package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.ring.TokenRange;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.ring.TokenRange;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Counters;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class SSTable {
   private static final int TRIE_PROBES = 64;
 
   private final Components files;
-  private final StatisticsFile metadata;
+  private final StatisticsReader metadata;
   private final ChunkLayout layout;
   private @Nullable KeyRange keys;
 
@@ -39,7 +39,7 @@ public final class SSTable {
         throw ComponentFile.missing(files, required);
       }
     }
-    metadata = new StatisticsFile(files);
+    metadata = new StatisticsReader(files);
     if (files.has(Component.COMPRESSION_INFO)) {
       layout = new CompressedLayout(files);
     } else if (metadata.saysCompressed() && !files.has(Component.CRC)) {

@@ -1,7 +1,7 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
 import java.util.List;
 
 /**

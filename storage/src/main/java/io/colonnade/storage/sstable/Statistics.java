@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.Slice;
+import io.colonnade.storage.model.schema.Slice;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

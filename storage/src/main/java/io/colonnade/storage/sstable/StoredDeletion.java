@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.BigEndian;
+import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.table.CellSink;
 
 /** A deletion in the full form that partition headers and indexes use, reused for the next. */
@@ -56,7 +56,7 @@ public final class StoredDeletion {
             : Integer.toUnsignedLong(BigEndian.getInt(bytes, swapped ? at + Long.BYTES : at));
   }
 
-  void read(Input in, Version version) {
+  void read(ByteInput in, Version version) {
     int size = sizeAt(in.readByte(), version);
     if (size == 0) {
       throw in.damaged("a deletion has unknown flags");

@@ -1,10 +1,10 @@
 package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.ring.KeyCodec;
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
 import java.util.Arrays;
 import java.util.Objects;
@@ -123,7 +123,7 @@ final class Summary {
     range = new KeyRange(readKey(in, in.readInt()), readKey(in, in.readInt()));
   }
 
-  private PartitionKey readKey(Input in, long length) {
+  private PartitionKey readKey(ByteInput in, long length) {
     if (length <= 0 || length > KeyCodec.MAX_BYTES) {
       throw in.damaged("a key has " + length + " bytes");
     }

@@ -23,7 +23,7 @@ final class Trie {
   private static final int FIRST_DENSE = 10;
   private static final int AT_NODE = -1;
 
-  private final Input in;
+  private final ByteInput in;
   private long[] nodes = new long[16];
   private int[] children = new int[16];
   private int depth = -1;
@@ -34,7 +34,7 @@ final class Trie {
   private int slots;
   private long pointers;
 
-  Trie(Input in) {
+  Trie(ByteInput in) {
     this.in = in;
   }
 
@@ -112,7 +112,7 @@ final class Trie {
   }
 
   /** The input, placed at the current entry's payload. */
-  Input payload() {
+  ByteInput payload() {
     return in.seek(pointers + (slots * POINTER_BITS[type] + 7) / 8);
   }
 

@@ -1,8 +1,8 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.TokenRange;
-import io.colonnade.storage.schema.VarInt;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.TokenRange;
+import io.colonnade.storage.model.schema.VarInt;
 import io.colonnade.storage.table.Counters;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +108,7 @@ final class TrieIndex extends IndexCursor {
   }
 
   private void readPayload(Entry entry) {
-    Input payload = partitions.payload();
+    ByteInput payload = partitions.payload();
     int width = partitions.flags();
     if (width >= HAS_HASH_BYTE) {
       payload.skip(1);

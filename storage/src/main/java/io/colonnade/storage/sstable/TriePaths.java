@@ -1,7 +1,7 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

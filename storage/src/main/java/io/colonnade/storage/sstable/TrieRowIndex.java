@@ -1,6 +1,6 @@
 package io.colonnade.storage.sstable;
 
-import io.colonnade.storage.schema.Position;
+import io.colonnade.storage.model.schema.Position;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,8 @@ final class TrieRowIndex implements RowIndex {
   private final StoredDeletion[] openDeletions;
   private final BitSet confirmed = new BitSet();
 
-  TrieRowIndex(SSTable sstable, Input in, DataProbe data, long partition, long root, long blocks) {
+  TrieRowIndex(
+      SSTable sstable, ByteInput in, DataProbe data, long partition, long root, long blocks) {
     this.data = data;
     if (blocks <= 0 || blocks > in.length()) {
       throw in.damaged("a partition has " + blocks + " blocks");
@@ -53,7 +54,7 @@ final class TrieRowIndex implements RowIndex {
     }
   }
 
-  static long partitionLength(Input in, long root) {
+  static long partitionLength(ByteInput in, long root) {
     Trie trie = new Trie(in);
     trie.last(root);
     return readOffset(trie) + 1;

@@ -1,7 +1,7 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.vector.Batch;
+import io.colonnade.storage.model.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split. */

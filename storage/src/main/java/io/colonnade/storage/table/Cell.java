@@ -1,4 +1,5 @@
 package io.colonnade.storage.table;
+
 import java.util.Arrays;
 
 /**
@@ -31,8 +32,9 @@ public final class Cell {
   }
 
   /**
- * The version of a cell that Cassandra keeps. The clock plays no part: an expired cell competes as the expiring cell that it was.
- */
+   * The version of a cell that Cassandra keeps. The clock plays no part: an expired cell competes
+   * as the expiring cell that it was.
+   */
   public static Cell winner(Cell a, Cell b) {
     if (a.timestamp != b.timestamp) {
       return a.timestamp > b.timestamp ? a : b;

@@ -1,7 +1,7 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Values;
 
 /**
  * Receives raw cells. Arguments are valid only during the call. The calls for a partition are:

@@ -1,7 +1,7 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.ScalarType;
-import io.colonnade.storage.vector.Batch;
-import io.colonnade.storage.vector.DecimalVector;
-import io.colonnade.storage.vector.Shape;
-import io.colonnade.storage.vector.Vector;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.vector.Batch;
+import io.colonnade.storage.model.vector.DecimalVector;
+import io.colonnade.storage.model.vector.Shape;
+import io.colonnade.storage.model.vector.Vector;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

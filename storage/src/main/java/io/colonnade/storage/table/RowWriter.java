@@ -1,6 +1,6 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Values;
 
 /** Writes rows, which may come in any order and repeat keys. */
 public interface RowWriter extends TaskWriter {

@@ -1,8 +1,8 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
 import java.util.List;
 
 /** Tells which rows of a partition lie in a request's slices. Rows must come in stored order. */

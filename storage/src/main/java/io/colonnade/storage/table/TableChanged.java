@@ -1,8 +1,8 @@
 package io.colonnade.storage.table;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
 import java.util.Collection;
 import java.util.Set;
 

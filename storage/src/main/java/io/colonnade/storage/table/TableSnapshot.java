@@ -1,6 +1,6 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.schema.TableSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.colonnade.storage.table;
 
-import io.colonnade.storage.schema.Column;
+import io.colonnade.storage.model.schema.Column;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

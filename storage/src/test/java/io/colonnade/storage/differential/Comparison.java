@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan;

@@ -2,12 +2,12 @@ package io.colonnade.storage.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.snapshot.Snapshots;
+import io.colonnade.storage.backend.snapshot.Snapshots;
+import io.colonnade.storage.backend.store.StoreTable;
+import io.colonnade.storage.backend.store.write.SSTableExport;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
-import io.colonnade.storage.store.SSTableExport;
-import io.colonnade.storage.store.StoreTable;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;

@@ -1,10 +1,10 @@
 package io.colonnade.storage.differential;
 
+import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.differential.RandomTable.Part;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
-import io.colonnade.storage.store.StoreTable;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.RowWriter;

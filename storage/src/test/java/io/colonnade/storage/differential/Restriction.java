@@ -1,11 +1,11 @@
 package io.colonnade.storage.differential;
 
 import io.colonnade.storage.differential.RandomTable.Part;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -3,18 +3,28 @@ package io.colonnade.storage.exec;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.colonnade.storage.exec.Aggregation.Aggregate;
-import io.colonnade.storage.exec.Aggregation.Function;
-import io.colonnade.storage.exec.Aggregation.Group;
-import io.colonnade.storage.exec.Aggregation.Overflow;
-import io.colonnade.storage.exec.Limit.SortKey;
 import io.colonnade.storage.exec.RandomConditions.Sample;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.exec.operator.AggregateOperator;
+import io.colonnade.storage.exec.operator.Aggregation;
+import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
+import io.colonnade.storage.exec.operator.Aggregation.Function;
+import io.colonnade.storage.exec.operator.Aggregation.Group;
+import io.colonnade.storage.exec.operator.Aggregation.Overflow;
+import io.colonnade.storage.exec.operator.FilterOperator;
+import io.colonnade.storage.exec.operator.LagLead;
+import io.colonnade.storage.exec.operator.LagLeadOperator;
+import io.colonnade.storage.exec.operator.Limit;
+import io.colonnade.storage.exec.operator.Limit.SortKey;
+import io.colonnade.storage.exec.operator.LimitOperator;
+import io.colonnade.storage.exec.operator.TimeBucket;
+import io.colonnade.storage.exec.operator.TopNOperator;
+import io.colonnade.storage.exec.predicate.KeyAlternatives;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.vector.Batch;
+import io.colonnade.storage.model.vector.NumberVector;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Field;
-import io.colonnade.storage.vector.Batch;
-import io.colonnade.storage.vector.NumberVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -33,7 +43,7 @@ class OperatorsTest {
   private static final TableSchema SCHEMA =
       CqlParser.parseTable("k int, t timestamp, u int, v int, PRIMARY KEY (k, t)", "k", "t");
   private static final List<Field> FIELDS =
-      Boxes.fields(Stream.of("k", "t", "u", "v").map(SCHEMA::column).toList());
+      KeyAlternatives.fields(Stream.of("k", "t", "u", "v").map(SCHEMA::column).toList());
   private static final int K = 0;
   private static final int T = 1;
   private static final int U = 2;
@@ -87,7 +97,7 @@ class OperatorsTest {
                 key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values)));
       }
       Comparator<List<Integer>> order = orders.stream().reduce(Comparator::thenComparing).get();
-      assertThat(read(new TopOperator(input.open(), FIELDS, new Limit(keys, rows))))
+      assertThat(read(new TopNOperator(input.open(), FIELDS, new Limit(keys, rows))))
           .as("%s", keys)
           .isEqualTo(input.rows.stream().sorted(order).limit(rows).toList());
     }
@@ -97,8 +107,8 @@ class OperatorsTest {
   @MethodSource("inputs")
   void shift(Input input) {
     int[] offsets = new Random(input.seed).ints(2, -6, 7).toArray();
-    List<Shift> shifts =
-        IntStream.of(offsets).mapToObj(n -> new Shift("s", FIELDS.get(V), n)).toList();
+    List<LagLead> shifts =
+        IntStream.of(offsets).mapToObj(n -> new LagLead("s", FIELDS.get(V), n)).toList();
     List<List<Integer>> expected = new ArrayList<>();
     for (int i = 0; i < input.rows.size(); i++) {
       List<Integer> row = new ArrayList<>(input.rows.get(i).subList(K, T + 1));
@@ -112,7 +122,7 @@ class OperatorsTest {
       }
       expected.add(row);
     }
-    assertThat(read(new ShiftOperator(input.open(), FIELDS, 2, shifts))).isEqualTo(expected);
+    assertThat(read(new LagLeadOperator(input.open(), FIELDS, 2, shifts))).isEqualTo(expected);
   }
 
   @ParameterizedTest

@@ -1,5 +1,8 @@
 package io.colonnade.storage.exec;
 
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.exec.predicate.Datum;
+import io.colonnade.storage.exec.predicate.ValueSet;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,10 +4,15 @@ import static io.colonnade.storage.exec.RandomConditions.junction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.storage.exec.RandomConditions.Sample;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.exec.predicate.Condition;
+import io.colonnade.storage.exec.predicate.Datum;
+import io.colonnade.storage.exec.predicate.KeyAlternatives;
+import io.colonnade.storage.exec.predicate.ValueSet;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,7 +36,7 @@ class ReductionTest {
           "k",
           "t");
   private static final List<Field> FIELDS =
-      Boxes.fields(Stream.of("j", "k", "c", "d", "e", "v").map(SCHEMA::column).toList());
+      KeyAlternatives.fields(Stream.of("j", "k", "c", "d", "e", "v").map(SCHEMA::column).toList());
   private static final int J = 0;
   private static final int K = 1;
   private static final int C = 2;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.scan.FileScan;
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.files.FileScan;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.sstable.ServerFiles.Written;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.testing.TextRows;

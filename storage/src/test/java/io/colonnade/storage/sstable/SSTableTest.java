@@ -3,12 +3,12 @@ package io.colonnade.storage.sstable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.colonnade.storage.ring.PartitionKey;
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.scan.FileScan;
-import io.colonnade.storage.schema.BigEndian;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.Slice;
+import io.colonnade.storage.files.FileScan;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.sstable.ServerFiles.Written;
 import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Counters;

@@ -1,8 +1,8 @@
 package io.colonnade.storage.sstable;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.CassandraVersion;
 import io.colonnade.storage.testing.NodeBuilder;

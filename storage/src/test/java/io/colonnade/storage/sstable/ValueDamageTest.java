@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.scan.FileScan;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.MarshalNames;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
+import io.colonnade.storage.files.FileScan;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.MarshalNames;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.TextRows;
 import java.lang.management.ManagementFactory;

@@ -2,7 +2,7 @@ package io.colonnade.jobs.ingest.shuffle;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
-import io.colonnade.storage.ring.Partitioner;
+import io.colonnade.storage.model.ring.Partitioner;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;

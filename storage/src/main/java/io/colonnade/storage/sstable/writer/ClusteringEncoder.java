@@ -1,7 +1,8 @@
 package io.colonnade.storage.sstable.writer;
 
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.ByteOutput;
 import io.colonnade.storage.sstable.RowFlags;
 import java.util.List;
 
@@ -22,7 +23,7 @@ final class ClusteringEncoder {
   }
 
   /** The kind, for a bound its uint16 count of values, then the values. */
-  void putPrefix(Output out, int kind, Values values) {
+  void putPrefix(ByteOutput out, int kind, Values values) {
     out.putByte(kind);
     if (kind != ROW) {
       out.putByte(values.size() >> 8);
@@ -32,7 +33,7 @@ final class ClusteringEncoder {
   }
 
   /** For each 32 values a vint with two bits a value (1 empty, 2 null), then the other values. */
-  void putValues(Output out, Values values) {
+  void putValues(ByteOutput out, Values values) {
     for (int start = 0; start < values.size(); start += BLOCK) {
       int end = Math.min(values.size(), start + BLOCK);
       long absent = 0;

@@ -2,6 +2,7 @@ package io.colonnade.storage.sstable.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.colonnade.storage.sstable.ByteOutput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,9 +21,9 @@ final class CompressedData implements Closeable {
   private final OutputStream stream;
   private final LZ4Compressor compressor = LZ4Factory.fastestInstance().fastCompressor();
   private final byte[] block = new byte[compressor.maxCompressedLength(CHUNK_BYTES)];
-  private final Output plain = new Output();
-  private final Output chunks = new Output();
-  private final Output chunkOffsets = new Output();
+  private final ByteOutput plain = new ByteOutput();
+  private final ByteOutput chunks = new ByteOutput();
+  private final ByteOutput chunkOffsets = new ByteOutput();
   private final CRC32 digest = new CRC32();
   private long consumed;
   private long stored;
@@ -32,7 +33,7 @@ final class CompressedData implements Closeable {
   }
 
   /** Takes the next bytes. Call {@link #compressIfFull} between rows. */
-  Output out() {
+  ByteOutput out() {
     return plain;
   }
 
@@ -57,7 +58,7 @@ final class CompressedData implements Closeable {
   }
 
   byte[] compressionInfo(SSTableFormat format) {
-    Output info = new Output();
+    ByteOutput info = new ByteOutput();
     info.putUtf("LZ4Compressor");
     info.putInt(0); // options
     info.putInt(CHUNK_BYTES);

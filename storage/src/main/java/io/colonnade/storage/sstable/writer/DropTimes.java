@@ -1,5 +1,6 @@
 package io.colonnade.storage.sstable.writer;
 
+import io.colonnade.storage.sstable.ByteOutput;
 import java.util.Arrays;
 
 /** How many tombstones and expiring cells a server may drop by when, in at most 100 bins. */
@@ -42,7 +43,7 @@ final class DropTimes {
     counts[bin] += count;
   }
 
-  void writeTo(Output out) {
+  void writeTo(ByteOutput out) {
     out.putInt(MAX_BINS);
     out.putInt(size);
     for (int i = 0; i < size; i++) {

@@ -1,6 +1,7 @@
 package io.colonnade.storage.sstable.writer;
 
-import io.colonnade.storage.schema.BigEndian;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.sstable.ByteOutput;
 import java.util.Arrays;
 
 /** Cassandra's estimated histogram: each bucket's bound is a fifth above the last. */
@@ -29,7 +30,7 @@ final class Histogram {
   }
 
   /** If {@code trimmed}, without the empty buckets at the end, which take most of a small file. */
-  void writeTo(Output out, boolean trimmed) {
+  void writeTo(ByteOutput out, boolean trimmed) {
     int length = counts.length;
     while (trimmed && length > 2 && counts[length - 2] == 0) {
       length--;

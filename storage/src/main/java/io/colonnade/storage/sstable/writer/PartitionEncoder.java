@@ -4,24 +4,26 @@ import static io.colonnade.storage.table.CellSink.NEVER;
 import static io.colonnade.storage.table.CellSink.NO_TIMESTAMP;
 import static io.colonnade.storage.table.CellSink.NO_TTL;
 
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.ByteOutput;
+import io.colonnade.storage.sstable.FileHeader;
 import io.colonnade.storage.sstable.RowFlags;
 
 /** Encodes partitions into Data.db, and reports what they hold to the row index and statistics. */
 final class PartitionEncoder {
   private final CompressedData data;
-  private final Output out;
+  private final ByteOutput out;
   private final StatisticsCollector statistics;
   private final ProfileCollector profile;
   private final ClusteringOrder order;
   private final ClusteringEncoder clustering;
-  private final RowIndex rowIndex;
+  private final RowIndexWriter rowIndex;
   private final RowEncoder statics;
   private final RowEncoder regulars;
   private final PlainRowEncoder plainRows;
   private final boolean hasStatics;
-  private final Output markerBody = new Output();
+  private final ByteOutput markerBody = new ByteOutput();
 
   private long start;
   private long headerLength;
@@ -56,7 +58,7 @@ final class PartitionEncoder {
     this.statistics = statistics;
     order = new ClusteringOrder(header.schema().clustering());
     clustering = new ClusteringEncoder(header.schema().clustering());
-    rowIndex = new RowIndex(clustering);
+    rowIndex = new RowIndexWriter(clustering);
     statics = new RowEncoder(header.statics(), header.timestampBase());
     regulars = new RowEncoder(header.regulars(), header.timestampBase());
     plainRows = new PlainRowEncoder(header);
@@ -64,7 +66,7 @@ final class PartitionEncoder {
     row = regulars;
   }
 
-  void start(Output key, long timestamp, long time) {
+  void start(ByteOutput key, long timestamp, long time) {
     start = data.position();
     previousStart = 0;
     deletionTimestamp = timestamp;
@@ -148,7 +150,7 @@ final class PartitionEncoder {
   }
 
   /** Ends the partition, and its entry in the index. */
-  void end(Output indexEntry) {
+  void end(ByteOutput indexEntry) {
     catchUp();
     if (openTimestamp != NO_TIMESTAMP) {
       throw new IllegalStateException("A partition ends inside a range deletion");

@@ -2,9 +2,11 @@ package io.colonnade.storage.sstable.writer;
 
 import static io.colonnade.storage.table.CellSink.NO_TTL;
 
-import io.colonnade.storage.schema.BigEndian;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.VarInt;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.VarInt;
+import io.colonnade.storage.sstable.ByteOutput;
+import io.colonnade.storage.sstable.FileHeader;
 import io.colonnade.storage.sstable.RowFlags;
 import io.colonnade.storage.sstable.SerializationHeader;
 
@@ -37,7 +39,7 @@ final class PlainRowEncoder {
 
   /** Writes a row unless it is not plain or might take {@code room} bytes or more. */
   boolean write(
-      Output output,
+      ByteOutput output,
       long room,
       long previousSize,
       byte[] bytes,

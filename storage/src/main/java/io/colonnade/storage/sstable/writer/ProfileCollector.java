@@ -1,7 +1,7 @@
 package io.colonnade.storage.sstable.writer;
 
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.sstable.SizeProfile;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,9 +15,10 @@ import static io.colonnade.storage.table.CellSink.NO_TIMESTAMP;
 import static io.colonnade.storage.table.CellSink.NO_TTL;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlType;
-import io.colonnade.storage.schema.VarInt;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.VarInt;
+import io.colonnade.storage.sstable.ByteOutput;
 import io.colonnade.storage.sstable.RowFlags;
 import io.colonnade.storage.sstable.SerializationHeader;
 import io.colonnade.storage.table.Cell;
@@ -32,8 +33,8 @@ final class RowEncoder {
   private final int[] fixedLengths;
   private final int firstMultiCell;
   private final long timestampBase;
-  private final Output body = new Output();
-  private final Output cells = new Output();
+  private final ByteOutput body = new ByteOutput();
+  private final ByteOutput cells = new ByteOutput();
 
   // For each column that the row has: its number, and for a multi-cell one what precedes its cells.
   private final int[] present;
@@ -67,7 +68,7 @@ final class RowEncoder {
 
   /** A value, after its length unless its type fixes that. */
   static void putValue(
-      Output out, Column column, int fixedLength, byte[] bytes, int offset, int length) {
+      ByteOutput out, Column column, int fixedLength, byte[] bytes, int offset, int length) {
     if (fixedLength == CqlType.VARIABLE) {
       out.putVarInt(length);
     } else if (length != fixedLength) {
@@ -79,7 +80,7 @@ final class RowEncoder {
   }
 
   /** A deletion relative to the header. */
-  void putDeletion(Output out, long timestamp, long deletedAt) {
+  void putDeletion(ByteOutput out, long timestamp, long deletedAt) {
     out.putVarInt(timestamp - timestampBase);
     putTime(out, timestamp == NO_TIMESTAMP ? Integer.MAX_VALUE : deletedAt);
   }
@@ -154,7 +155,7 @@ final class RowEncoder {
   }
 
   /** Writes all that follows the clustering. */
-  void finish(Output out, long previousSize) {
+  void finish(ByteOutput out, long previousSize) {
     if (count < columns.length) {
       putSubset();
     }
@@ -175,7 +176,7 @@ final class RowEncoder {
   }
 
   /** The body of a row or a range marker after the two sizes that let readers skip either way. */
-  static void putSized(Output out, Output body, long previousSize) {
+  static void putSized(ByteOutput out, ByteOutput body, long previousSize) {
     out.putVarInt((long) body.size() + VarInt.sizeOf(previousSize));
     out.putVarInt(previousSize);
     out.put(body);
@@ -230,7 +231,7 @@ final class RowEncoder {
     }
   }
 
-  private static void putTime(Output out, long seconds) {
+  private static void putTime(ByteOutput out, long seconds) {
     out.putVarInt(seconds - SerializationHeader.DELETION_TIME_EPOCH);
   }
 }

@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.clearspring.analytics.stream.cardinality.HyperLogLogPlus;
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.ring.KeyCodec;
-import io.colonnade.storage.ring.Partitioner;
-import io.colonnade.storage.ring.TokenRange;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.ring.TokenRange;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.ByteOutput;
 import io.colonnade.storage.sstable.Component;
+import io.colonnade.storage.sstable.FileHeader;
 import io.colonnade.storage.sstable.Outline;
+import io.colonnade.storage.sstable.PlainRowSink;
 import io.colonnade.storage.sstable.SizeProfile;
 import io.colonnade.storage.table.Cell;
 import java.io.Closeable;
@@ -35,12 +38,12 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
   private final SSTableFormat format;
   private final Destination destination;
   private final CompressedData data;
-  private final IndexFile index;
-  private final FilterFile filter = new FilterFile();
+  private final IndexWriter index;
+  private final BloomFilterWriter filter = new BloomFilterWriter();
   private final StatisticsCollector statistics;
   private final ProfileCollector profile = new ProfileCollector();
   private final PartitionEncoder partition;
-  private final Output key = new Output();
+  private final ByteOutput key = new ByteOutput();
   private long token = Long.MIN_VALUE;
   private long firstToken;
   private boolean hasPartitionDeletions;
@@ -54,7 +57,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     this.destination = destination;
     data = new CompressedData(destination.create(Component.DATA));
     try {
-      index = new IndexFile(destination.create(Component.INDEX));
+      index = new IndexWriter(destination.create(Component.INDEX));
     } catch (IOException e) {
       data.close();
       throw e;
@@ -225,7 +228,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     boolean isPrivate = destination.isPrivate();
     write(
         Component.STATISTICS,
-        StatisticsFile.serialize(
+        StatisticsWriter.serialize(
             format,
             statistics.keys().getBytes(),
             statistics.serialize(format, ratio, isPrivate),

@@ -4,10 +4,11 @@ import static io.colonnade.storage.table.CellSink.NEVER;
 
 import com.clearspring.analytics.hash.MurmurHash;
 import com.clearspring.analytics.stream.cardinality.HyperLogLogPlus;
-import io.colonnade.storage.schema.ClusteringOrder;
-import io.colonnade.storage.schema.Position;
-import io.colonnade.storage.schema.Slice;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.ByteOutput;
 import io.colonnade.storage.sstable.Statistics;
 import io.colonnade.storage.table.Cell;
 
@@ -96,7 +97,7 @@ final class StatisticsCollector {
     }
   }
 
-  void addPartition(Output key, long size) {
+  void addPartition(ByteOutput key, long size) {
     partitions++;
     keys.offerHashed(MurmurHash.hash64(key.bytes(), key.size(), 0));
     partitionSizes.add(size);
@@ -146,7 +147,7 @@ final class StatisticsCollector {
 
   /** The third part of Statistics.db. */
   byte[] serialize(SSTableFormat format, double compressionRatio, boolean trimmed) {
-    Output out = new Output();
+    ByteOutput out = new ByteOutput();
     partitionSizes.writeTo(out, trimmed);
     cellCounts.writeTo(out, trimmed);
     putNoCommitLogPosition(out);
@@ -175,13 +176,13 @@ final class StatisticsCollector {
     return out.toArray();
   }
 
-  private static void putNoCommitLogPosition(Output out) {
+  private static void putNoCommitLogPosition(ByteOutput out) {
     out.putLong(-1);
     out.putInt(0);
   }
 
   /** A bound ends before its first null, which only widens it. */
-  private static void putBound(Output out, Values bound) {
+  private static void putBound(ByteOutput out, Values bound) {
     int count = 0;
     while (count < bound.size() && !bound.isNull(count)) {
       count++;

@@ -6,12 +6,13 @@ import static io.colonnade.storage.table.CellSink.NO_TTL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.schema.BigEndian;
-import io.colonnade.storage.schema.Column;
-import io.colonnade.storage.schema.CqlParser;
-import io.colonnade.storage.schema.TableSchema;
-import io.colonnade.storage.schema.Values;
+import io.colonnade.storage.model.ddl.CqlParser;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.sstable.Component;
+import io.colonnade.storage.sstable.FileHeader;
 import io.colonnade.storage.table.Cell;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,0 +1,76 @@
+package io.colonnade.connector.address;
+
+import io.colonnade.connector.options.Option;
+import io.colonnade.connector.options.Options;
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
+import io.colonnade.storage.backend.cluster.Cluster;
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.snapshot.DataDirectory;
+import io.colonnade.storage.backend.snapshot.Snapshots;
+import io.colonnade.storage.backend.store.Store;
+import io.colonnade.storage.backend.store.StoreTable;
+import io.colonnade.storage.files.hadoop.FileTree;
+import io.colonnade.storage.table.Backend;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+
+/** Chooses the back end that options name. */
+public final class Backends {
+  private Backends() {}
+
+  static boolean isCluster(Options options) {
+    return !options.has(Option.PATH) && !options.has(Option.PATHS);
+  }
+
+  public static Backend open(Options options, SessionSettings session) {
+    return isCluster(options) ? cluster(options) : files(options, session.fileSystem(options));
+  }
+
+  /** The settings, if any, that say which cluster is meant. */
+  static Map<String, String> contactPoints(Options options) {
+    Map<String, String> settings = new HashMap<>(options.cluster());
+    settings.keySet().retainAll(Set.of(ClusterSetting.HOST.key(), ClusterSetting.PORT.key()));
+    return settings;
+  }
+
+  private static Backend cluster(Options options) {
+    if (contactPoints(options).isEmpty()) {
+      throw new ColonnadeException(
+          "Nothing says where the data is: set path for files, or host or %s for a cluster"
+              .formatted(ClusterSetting.HOST.key()));
+    }
+    if (options.has(Option.SNAPSHOT)) {
+      throw new ColonnadeException("Option snapshot needs the path of a data directory");
+    }
+    return Cluster.connect(options.cluster());
+  }
+
+  private static Backend files(Options options, Configuration configuration) {
+    if (options.paths().size() > 1) {
+      throw new ColonnadeException("Name several data directories by one path with a glob");
+    }
+    String root = options.paths().get(0);
+    String tag = options.get(Option.SNAPSHOT);
+    FileTree tree = new FileTree(configuration);
+    if (tag == null && !isGlob(tree, root) && !Snapshots.holdsOnlySSTables(tree, root)) {
+      if (Store.isStore(root, configuration)) {
+        return Store.open(root, configuration);
+      } else if (StoreTable.open(root, configuration) != null) {
+        throw new ColonnadeException(
+            "%s is the folder of one table, not of keyspaces. Give the path of its store, or read it with format(\"colonnade\") and no keyspace or table"
+                .formatted(root));
+      }
+    }
+    return DataDirectory.open(root, tree, tag, options.get(Option.CQL));
+  }
+
+  /** Whether a path stands for others. A store's own may have any characters. */
+  private static boolean isGlob(FileTree tree, String path) {
+    return Globs.mayBePattern(path)
+        && tree.list(tree.qualify(path)) == null
+        && !tree.expand(path).isEmpty();
+  }
+}

@@ -1,0 +1,2 @@
+/** The tables that the catalogs hand to Spark, and how identifiers name them. */
+package io.colonnade.connector.catalog;

@@ -1,0 +1,170 @@
+package io.colonnade.connector.read;
+
+import io.colonnade.connector.catalyst.BucketedScan.Buckets;
+import io.colonnade.connector.options.ReadOptions;
+import io.colonnade.connector.pushdown.Limits;
+import io.colonnade.storage.exec.Query;
+import io.colonnade.storage.exec.QueryPlan;
+import io.colonnade.storage.exec.StoredOrder;
+import io.colonnade.storage.exec.operator.Limit.SortKey;
+import io.colonnade.storage.exec.predicate.AccessPath;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.BatchReader;
+import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.ScanPlan;
+import io.colonnade.storage.table.Split;
+import io.colonnade.storage.table.Splitting;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.expressions.SortOrder;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a back end for splits that spare Spark a shuffle and a sort, and reports what it got. */
+final class ScanLayout {
+  /**
+   * Tables whose sizes are within this factor mostly get the same buckets, so they can be joined.
+   */
+  private static final int BUCKET_GROWTH = 8;
+
+  private static final int MAX_BUCKETS = 1 << 20;
+
+  /** The order of the output, if partitions come in key order. */
+  private final List<SortKey> order;
+
+  /** The field whose buckets are wished for. */
+  private final @Nullable Field bucketed;
+
+  private final boolean completesGroups;
+  private final Splitting wish;
+
+  ScanLayout(ScanSource source, Query query, AccessPath path, Hint.Use use) {
+    TableSchema schema = source.table().schema();
+    ReadOptions options = source.options();
+    boolean grouped = use.grouped() && query.aggregation() == null && query.limit() == null;
+    bucketed = grouped ? bucketed(schema, query.fields(), path) : null;
+    Set<String> masked = source.table().maskedColumns();
+    List<Field> sorted = query.fields().stream().filter(f -> !masked.contains(f.name())).toList();
+    order = bucketed instanceof Field.Value ? StoredOrder.order(schema, sorted) : List.of();
+    completesGroups = query.aggregation() != null && query.aggregation().complete();
+    int parallelism = SparkSession.active().sparkContext().defaultParallelism();
+    wish =
+        new Splitting(
+            parallelism,
+            options.splitSize(),
+            options.splitCount(),
+            bucketed == null ? 0 : buckets(source, path, parallelism, use.joinedBytes()),
+            !order.isEmpty(),
+            bucketed != null && use.wholePartitions());
+  }
+
+  Splitting wish() {
+    return wish;
+  }
+
+  /** The splits to ask for when a plan for fewer rows is to stand in for the one reported. */
+  Splitting wishToReplace(QueryPlan reported) {
+    return new Splitting(
+        wish.parallelism(),
+        wish.splitBytes(),
+        wish.exactSplits(),
+        buckets(reported),
+        !order(reported).isEmpty(),
+        wish.wholePartitions()
+            || buckets(reported) > 0
+            || !order(reported).isEmpty()
+            || completesGroups);
+  }
+
+  /** Whether a plan for fewer rows has the layout that Spark relies on. */
+  boolean canReplace(QueryPlan reported, QueryPlan narrowed) {
+    return narrowed.scan().splits().isEmpty()
+        || (buckets(narrowed) == buckets(reported) && order(narrowed).containsAll(order(reported)));
+  }
+
+  @Nullable Buckets reportedBuckets(QueryPlan plan) {
+    if (bucketed == null || buckets(plan) == 0) {
+      return null;
+    }
+    return new Buckets(
+        buckets(plan),
+        bucketed instanceof Field.Token
+            ? "token"
+            : ((ScalarType) bucketed.type()).name().toLowerCase(Locale.ROOT));
+  }
+
+  String bucketColumn() {
+    return Objects.requireNonNull(bucketed).name();
+  }
+
+  /** Without buckets a shuffle would undo the order, and a checkpoint of it would go unchecked. */
+  List<SortKey> order(QueryPlan plan) {
+    boolean onePartition = plan.path().isSingleKey() && plan.scan().guarantees().wholePartitions();
+    boolean sorted = onePartition || plan.scan().guarantees().keyOrder();
+    return sorted && buckets(plan) > 0 ? order : List.of();
+  }
+
+  SortOrder[] ordering(QueryPlan plan) {
+    return order(plan).stream()
+        .map(key -> Limits.sort(key.field().name(), key.descending(), key.nullsFirst()))
+        .toArray(SortOrder[]::new);
+  }
+
+  /** Empty buckets are listed too, since a join pairs tasks by their numbers. */
+  List<Split> splits(QueryPlan plan) {
+    return buckets(plan) > 0 ? plan.everyBucket() : plan.scan().splits();
+  }
+
+  /**
+   * The splits of a plan that {@link #canReplace} the one reported. It may have none of its own.
+   */
+  List<Split> splits(QueryPlan reported, QueryPlan narrowed) {
+    ScanPlan<BatchReader> scan = narrowed.scan();
+    return splits(
+        new QueryPlan(
+            narrowed.path(),
+            narrowed.ends(),
+            new ScanPlan<>(
+                scan.splits(), scan.readers(), reported.scan().guarantees(), scan.size())));
+  }
+
+  int buckets(QueryPlan plan) {
+    return plan.scan().guarantees().buckets();
+  }
+
+  /** Buckets are of one column. For a single key and bucket, any of them will do. */
+  private static @Nullable Field bucketed(TableSchema schema, List<Field> output, AccessPath path) {
+    List<Column> key = schema.partitionKey();
+    Field first = new Field.Value(key.get(0));
+    if ((key.size() == 1 || path.isSingleKey())
+        && StoredOrder.showsBytes(first.type())
+        && output.contains(first)) {
+      return first;
+    }
+    return output.contains(new Field.Token()) ? new Field.Token() : null;
+  }
+
+  private static int buckets(
+      ScanSource source, AccessPath path, int parallelism, long joinedBytes) {
+    List<Values> keys = path.keys();
+    if (path.isSingleKey()) {
+      return 1;
+    } else if (source.options().splitCount() > 0) {
+      return source.options().splitCount();
+    } else if (keys != null) {
+      // Each empty bucket costs a task.
+      return Math.min(parallelism, 2 * keys.size());
+    }
+    long bytes = Math.max(source.table().size().bytes(), joinedBytes);
+    long buckets = parallelism;
+    while (buckets * 2 < bytes / source.options().splitSize() && buckets < MAX_BUCKETS) {
+      buckets *= BUCKET_GROWTH;
+    }
+    return (int) buckets;
+  }
+}

@@ -1,0 +1,166 @@
+package io.colonnade.storage.backend.cluster;
+
+import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
+import io.colonnade.storage.backend.cluster.metadata.DefinitionCheck;
+import io.colonnade.storage.backend.cluster.metadata.Indexes;
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries;
+import io.colonnade.storage.backend.cluster.metadata.TableMetadata;
+import io.colonnade.storage.backend.cluster.read.CellFields;
+import io.colonnade.storage.backend.cluster.read.ClusterScan;
+import io.colonnade.storage.backend.cluster.read.ClusterSplit;
+import io.colonnade.storage.backend.cluster.read.Fetcher;
+import io.colonnade.storage.backend.cluster.read.PageBatchReader;
+import io.colonnade.storage.backend.cluster.read.PageCellReader;
+import io.colonnade.storage.backend.cluster.read.Pages;
+import io.colonnade.storage.backend.cluster.read.ScanPlanner;
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.cluster.session.ClusterSettings;
+import io.colonnade.storage.backend.cluster.session.Connection;
+import io.colonnade.storage.backend.cluster.statement.CellStatements;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.BatchReader;
+import io.colonnade.storage.table.CellReader;
+import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.ScanPlan;
+import io.colonnade.storage.table.ScanRequest;
+import io.colonnade.storage.table.SizeEstimate;
+import io.colonnade.storage.table.Table;
+import io.colonnade.storage.table.TableChanged;
+import io.colonnade.storage.table.TableSnapshot;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** A cluster's table for one query: its definition, ring and size are each asked for once. */
+final class ClusterSnapshot implements TableSnapshot {
+  private final Table table;
+  private final Connection connection;
+  private final SystemSchemaQueries.Definition definition;
+  private final TableSchema schema;
+  private final TableSchema current;
+  private final TableMetadata state;
+
+  /** The snapshot shows the columns that were {@code loaded}, under the masks that apply now. */
+  ClusterSnapshot(
+      Table table,
+      Connection connection,
+      SystemSchemaQueries.Definition loaded,
+      SystemSchemaQueries.Definition current) {
+    this.table = table;
+    this.connection = connection;
+    this.current = current.schema();
+    schema = loaded.schema().withMasks(current.schema().masks());
+    definition =
+        new SystemSchemaQueries.Definition(
+            schema, current.baseId(), current.isView(), current.thrift());
+    state = new TableMetadata(connection, definition);
+  }
+
+  @Override
+  public Table table() {
+    return table;
+  }
+
+  @Override
+  public Instant ttlInstant() {
+    return state.since().truncatedTo(ChronoUnit.SECONDS);
+  }
+
+  @Override
+  public Set<String> indexedColumns() {
+    return state.indexedColumns();
+  }
+
+  @Override
+  public Set<String> maskedColumns() {
+    return state.maskedColumns();
+  }
+
+  @Override
+  public SizeEstimate size() {
+    return state.size().reported();
+  }
+
+  @Override
+  public ScanPlan<BatchReader> plan(ScanRequest request) {
+    ScanRequest.Match match =
+        request.matches().stream()
+            .filter(any -> request.keys() == null && Indexes.canFind(any))
+            .filter(any -> !maskedColumns().contains(any.column().name()))
+            .filter(any -> indexedColumns().contains(any.column().name()))
+            .findFirst()
+            .orElse(null);
+    ScanPlanner planner = new ScanPlanner(state, request);
+    List<Field> fields = List.copyOf(request.fields());
+    List<Column> used = require(columnsOf(fields));
+    ClusterScan scan = planner.scan(fields, match);
+    ClusterSettings settings = connection.settings();
+    SystemSchemaQueries.Definition loaded = definition;
+    return planner.plan(
+        (split, counters) -> {
+          Connection own = new Connection(settings);
+          Fetcher fetcher =
+              new Fetcher(own, scan, new DefinitionCheck(own, loaded, used), counters);
+          Pages pages = scan.open(fetcher, (ClusterSplit) split);
+          return new PageBatchReader(scan.selection(), fields, pages, counters);
+        });
+  }
+
+  @Override
+  public ScanPlan<CellReader> planCells(ScanRequest request) {
+    requireClear(schema.columns());
+    boolean assumesTtl =
+        !connection.canSetNow() && connection.settings().flag(ClusterSetting.ASSUME_DEFAULT_TTL);
+    return planCells(request, CellFields.of(connection, schema, false, assumesTtl));
+  }
+
+  @Override
+  public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
+    requireClear(CellStatements.primaryKey(schema));
+    return planCells(request, CellFields.of(connection, schema, false, true));
+  }
+
+  ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
+    ScanPlanner planner = new ScanPlanner(state, request);
+    List<Column> used = require(schema.columns());
+    ClusterScan scan = planner.scan(fields.fields(), null);
+    ClusterSettings settings = connection.settings();
+    SystemSchemaQueries.Definition loaded = definition;
+    return planner.plan(
+        (split, counters) -> {
+          Connection own = new Connection(settings);
+          DefinitionCheck check = new DefinitionCheck(own, loaded, used);
+          return new PageCellReader(scan, fields, (ClusterSplit) split, own, check, counters);
+        });
+  }
+
+  private List<Column> require(List<Column> used) {
+    TableChanged.requireColumns(table.location(), current, schema, used);
+    return used;
+  }
+
+  private void requireClear(List<Column> columns) {
+    ColumnMasks.requireClear(
+        maskedColumns(),
+        columns,
+        "Cannot read the cells of " + schema.qualifiedName(),
+        "Grant it UNMASK; to keep masked values on purpose, INSERT the rows of a query");
+  }
+
+  private static List<Column> columnsOf(List<Field> fields) {
+    List<Column> columns = new ArrayList<>();
+    for (Field field : fields) {
+      if (field instanceof Field.Value value) {
+        columns.add(value.column());
+      } else if (field instanceof Field.WriteTime time) {
+        columns.add(time.column());
+      } else if (field instanceof Field.Ttl ttl) {
+        columns.add(ttl.column());
+      }
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,53 @@
+package io.colonnade.storage.backend.cluster.read;
+
+import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.cluster.session.Page;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pages of many queries, in order, with later queries already running: many of them while each
+ * returns few rows, and one while each fills pages.
+ */
+final class Lookahead implements Pages {
+  private final Fetcher fetcher;
+  private final Iterator<Supplier<Pages>> queries;
+  private final int maxWindow;
+  private final Queue<Pages> running = new ArrayDeque<>();
+  private int window = 1;
+  private long rows;
+
+  /** Of the last few queries. */
+  private double meanRows;
+
+  Lookahead(Fetcher fetcher, Iterator<Supplier<Pages>> queries) {
+    this.fetcher = fetcher;
+    this.queries = queries;
+    this.maxWindow = fetcher.connection().settings().positive(ClusterSetting.CONCURRENT_READS);
+  }
+
+  @Override
+  public @Nullable Page next() {
+    while (true) {
+      while (running.size() < window && queries.hasNext()) {
+        running.add(queries.next().get());
+      }
+      if (running.isEmpty()) {
+        return null;
+      }
+      Page page = running.element().next();
+      if (page != null) {
+        rows += page.rows();
+        return page;
+      }
+      running.remove();
+      meanRows += (rows - meanRows) / 4;
+      rows = 0;
+      double worthwhile = 2 + fetcher.rowsAhead() / (1 + meanRows);
+      window = (int) Math.min(worthwhile, Math.min(maxWindow, 2.0 * window));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.colonnade.storage.backend.cluster.read;
+
+import io.colonnade.storage.backend.cluster.session.Page;
+import io.colonnade.storage.backend.cluster.statement.RowRange;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.table.ScanRequest;
+import io.colonnade.storage.table.ScanRequest.Ends;
+import io.colonnade.storage.table.SliceCursor;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Supplier;
+
+/**
+ * Gives what no single query of a token range can: several slices, or the last rows of each
+ * partition. The range is read with a limit on each partition. A partition within the limit is then
+ * complete, and one that reaches it is finished by lookups. So many small partitions cost no
+ * request each, large ones are never read through, and no estimate has to tell which they are.
+ */
+final class PartitionHeadScan implements Iterator<Supplier<Pages>> {
+  private final ClusterScan scan;
+  private final Pages heads;
+  private final Lookups lookups;
+  private final List<Column> clustering;
+  private final ClusteringOrder order;
+  private final SliceCursor slices;
+  private final PageCursor row;
+  private final boolean allRows;
+  private final Queue<Supplier<Pages>> ready = new ArrayDeque<>();
+
+  // Of the current partition.
+  private long rowsSeen;
+  private int rowsKept;
+
+  // The stretch of kept rows in the current page that is not yet in the queue.
+  private int stretchStart;
+  private int stretchEnd;
+  private int stretchRows;
+
+  PartitionHeadScan(ClusterScan scan, Pages heads, Lookups lookups) {
+    this.scan = scan;
+    this.heads = heads;
+    this.lookups = lookups;
+    clustering = scan.selection().schema().clustering();
+    order = new ClusteringOrder(clustering);
+    slices = new SliceCursor(order, scan.slices());
+    row = new PageCursor(scan.selection());
+    allRows = scan.slices().equals(Slice.ALL);
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (ready.isEmpty()) {
+      Page page = heads.next();
+      if (page == null) {
+        return false;
+      }
+      read(page);
+    }
+    return true;
+  }
+
+  @Override
+  public Supplier<Pages> next() {
+    return ready.remove();
+  }
+
+  private void read(Page page) {
+    for (row.open(page); row.next(); ) {
+      if (row.startsPartition()) {
+        rowsSeen = 0;
+        rowsKept = 0;
+        slices.startPartition();
+      }
+      rowsSeen++;
+      if (rowsSeen <= scan.headRows() && isWanted()) {
+        stretchStart = stretchRows++ == 0 ? row.rowStart() : stretchStart;
+        stretchEnd = row.rowEnd();
+        rowsKept++;
+      } else {
+        endStretch(page);
+      }
+      if (rowsSeen == scan.headRows()) {
+        endStretch(page);
+        finishPartition();
+      }
+    }
+    endStretch(page);
+  }
+
+  private boolean isWanted() {
+    return allRows || (!row.isStaticOnly() && slices.contains(row.clustering()));
+  }
+
+  private void endStretch(Page page) {
+    if (stretchRows > 0) {
+      Page stretch = page.part(stretchStart, stretchEnd, stretchRows);
+      ready.add(() -> Pages.of(stretch));
+      stretchRows = 0;
+    }
+  }
+
+  private void finishPartition() {
+    Position reached = new Position(row.clustering().copy(), true);
+    List<Slice> rest = new ArrayList<>();
+    for (Slice next : slices.remaining()) {
+      if (order.compare(next.start(), reached) >= 0) {
+        rest.add(next);
+      } else if (order.compare(reached, next.end()) < 0) {
+        rest.add(new Slice(reached, next.end()));
+      }
+    }
+    Ends ends = scan.ends();
+    if (ends.first() != ScanRequest.UNLIMITED) {
+      ends = new Ends(Math.max(0, ends.first() - rowsKept), ends.last());
+    }
+    ready.addAll(lookups.of(row.key().copy(), RowRange.exactly(clustering, rest), ends));
+  }
+}

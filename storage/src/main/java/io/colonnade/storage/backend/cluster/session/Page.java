@@ -1,0 +1,15 @@
+package io.colonnade.storage.backend.cluster.session;
+
+import io.colonnade.storage.model.schema.Values;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows as the server sent them: for each cell an int32 length, negative for null, then the bytes.
+ *
+ * @param key the partition of all the rows; if null, each row starts with its key columns
+ */
+public record Page(byte[] bytes, int start, int end, int rows, @Nullable Values key) {
+  public Page part(int from, int to, int count) {
+    return new Page(bytes, from, to, count, key);
+  }
+}

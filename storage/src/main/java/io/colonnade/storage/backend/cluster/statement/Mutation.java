@@ -1,0 +1,145 @@
+package io.colonnade.storage.backend.cluster.statement;
+
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
+import io.colonnade.storage.backend.cluster.session.BatchCodec;
+import io.colonnade.storage.model.schema.Values;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+
+/** Statements on one partition, sent as one request. Their values lie in one buffer, in order. */
+public final class Mutation {
+  /** What to do when nobody knows whether a request was applied. */
+  public enum Repeat {
+    /** Send it again. */
+    SAME,
+    /** Send it with a later timestamp: a list written twice at one timestamp is doubled. */
+    LATER,
+    NEVER
+  }
+
+  /** What the protocol adds to each statement of a batch. */
+  private static final int STATEMENT_BYTES = 21;
+
+  /** The length by which the protocol leaves a cell alone; that of a null is -1. */
+  private static final int UNSET = -2;
+
+  private final byte[] key;
+  private final List<String> statements = new ArrayList<>();
+  private final Values values = new Values();
+  private final BitSet unset = new BitSet(0);
+  private final BitSet dropped = new BitSet(0);
+  private int[] starts = new int[2];
+  private Repeat repeat = Repeat.SAME;
+
+  public Mutation(byte[] key) {
+    this.key = key;
+  }
+
+  public byte[] key() {
+    return key;
+  }
+
+  /** Starts a statement, whose values the caller then adds to the result. */
+  public Values add(String cql) {
+    if (statements.size() == starts.length) {
+      starts = Arrays.copyOf(starts, starts.length * 2);
+    }
+    starts[statements.size()] = values.size();
+    statements.add(cql);
+    return values;
+  }
+
+  public Values values() {
+    return values;
+  }
+
+  /** The number of statements. */
+  public int size() {
+    return statements.size();
+  }
+
+  /** The index of a statement's first value. */
+  public int start(int statement) {
+    return starts[statement];
+  }
+
+  /** Makes a value leave its cell alone. */
+  public void unset(int value) {
+    unset.set(value);
+  }
+
+  public boolean isSet(int value) {
+    return !unset.get(value);
+  }
+
+  public void drop(int statement) {
+    dropped.set(statement);
+  }
+
+  public Repeat repeat() {
+    return repeat;
+  }
+
+  /** Keeps the more careful of this and the earlier rule. */
+  public void repeat(Repeat rule) {
+    repeat = rule.compareTo(repeat) > 0 ? rule : repeat;
+  }
+
+  /** About the size of the request. */
+  public int bytes() {
+    return values.byteSize() + Integer.BYTES * values.size() + STATEMENT_BYTES * statements.size();
+  }
+
+  /** The request. It must have a statement. */
+  public Statement<?> statement(BatchType type, Function<String, PreparedStatement> prepare) {
+    return size() == 1 ? bind(prepare) : BatchCodec.batch(type, encode(prepare));
+  }
+
+  private BoundStatement bind(Function<String, PreparedStatement> prepare) {
+    BoundStatementBuilder statement = prepare.apply(statements.get(0)).boundStatementBuilder();
+    for (int value = 0; value < values.size(); value++) {
+      if (isSet(value)) {
+        ByteBuffer bytes =
+            values.isNull(value)
+                ? null
+                : ByteBuffer.wrap(values.bytes(), values.offset(value), values.length(value));
+        statement = statement.setBytesUnsafe(value, bytes);
+      }
+    }
+    return statement.build();
+  }
+
+  /**
+   * A uint16 count; for each statement the byte 1, its prepared id after a uint16 length, and a
+   * uint16 count; for each value an int32 length, then the bytes.
+   */
+  private ByteBuffer encode(Function<String, PreparedStatement> prepare) {
+    ByteBuf out = Unpooled.buffer(Short.BYTES + bytes()).writeShort(size() - dropped.cardinality());
+    String cql = "";
+    byte[] id = new byte[0];
+    for (int i = dropped.nextClearBit(0); i < size(); i = dropped.nextClearBit(i + 1)) {
+      if (!cql.equals(statements.get(i))) {
+        cql = statements.get(i);
+        id = ByteUtils.getArray(prepare.apply(cql).getId());
+      }
+      int end = i + 1 < size() ? starts[i + 1] : values.size();
+      out.writeByte(1).writeShort(id.length).writeBytes(id).writeShort(end - starts[i]);
+      for (int value = starts[i]; value < end; value++) {
+        int length = isSet(value) ? values.length(value) : UNSET;
+        out.writeInt(length).writeBytes(values.bytes(), values.offset(value), Math.max(0, length));
+      }
+    }
+    return out.nioBuffer();
+  }
+}

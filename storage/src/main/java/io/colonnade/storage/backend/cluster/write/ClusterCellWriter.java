@@ -1,0 +1,234 @@
+package io.colonnade.storage.backend.cluster.write;
+
+import io.colonnade.storage.backend.cluster.session.Thrift;
+import io.colonnade.storage.backend.cluster.statement.CellStatements;
+import io.colonnade.storage.backend.cluster.statement.DeleteStatements;
+import io.colonnade.storage.backend.cluster.statement.Mutation;
+import io.colonnade.storage.backend.cluster.statement.RowStatements;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.Cell;
+import io.colonnade.storage.table.CellWriter;
+import io.colonnade.storage.table.CounterShards;
+import io.colonnade.storage.table.Counters;
+import io.colonnade.storage.table.TableWrite;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes raw cells through CQL, each with its timestamp and the time it has left. The cells that
+ * share both with their row's marker go in one INSERT. What has expired becomes a tombstone.
+ * Counters are added, and their tombstones left out, since neither can have a timestamp.
+ */
+final class ClusterCellWriter implements CellWriter {
+  private final Sender sender;
+  private final BatchLimit limit;
+  private final Counters counters;
+  private final KeyCodec keys;
+  private final ClusteringOrder order;
+  private final DeleteStatements tombstones;
+  private final CellStatements statements;
+  private final boolean adds;
+  private final String insert;
+
+  /** The one-cell regular columns, by their place among the INSERT's. */
+  private final Map<String, Integer> places = new HashMap<>();
+
+  /** For each of those, its index in {@link #markerCells}, or -1. */
+  private final int[] inserted;
+
+  private final Values markerCells = new Values();
+  private final Values key = new Values();
+  private final Values clustering = new Values();
+  private Mutation mutation = new Mutation(new byte[0]);
+  private Position rangeStart = Position.FIRST;
+  private long rangeTimestamp = NO_TIMESTAMP;
+  private long markerTimestamp = NO_TIMESTAMP;
+  private long markerExpiry;
+  private long now;
+  private long rows;
+
+  /** The partition has a live static value, and so far no row. It then shows as one row. */
+  private boolean staticOnly;
+
+  ClusterCellWriter(
+      TableSchema schema, Thrift thrift, BatchLimit limit, Sender sender, Counters counters) {
+    this.sender = sender;
+    this.limit = limit;
+    this.counters = counters;
+    keys = new KeyCodec(schema);
+    order = new ClusteringOrder(schema.clustering());
+    tombstones = new DeleteStatements(schema, thrift);
+    statements = new CellStatements(schema);
+    adds = schema.hasCounters();
+    List<Column> columns = new ArrayList<>(CellStatements.primaryKey(schema));
+    for (Column column : schema.columns(Column.Kind.REGULAR)) {
+      if (!column.type().isMultiCell()) {
+        places.put(column.name(), places.size());
+        columns.add(column);
+      }
+    }
+    inserted = new int[places.size()];
+    insert = RowStatements.insert(schema, columns, false, true, true);
+  }
+
+  @Override
+  public void startPartition(byte[] bytes, int length, long deletionTimestamp, long deletedAt) {
+    keys.split(bytes, 0, length, key);
+    open(Arrays.copyOf(bytes, length));
+    if (deletes(deletionTimestamp)) {
+      tombstones.deletePartition(mutation, key, deletionTimestamp);
+    }
+  }
+
+  @Override
+  public void rangeDeletion(Values prefix, boolean after, long timestamp, long deletedAt) {
+    Position position = new Position(prefix.copy(), after);
+    if (deletes(rangeTimestamp) && order.compare(rangeStart, position) < 0) {
+      tombstones.deleteRows(mutation, key, new Slice(rangeStart, position), rangeTimestamp);
+      sendIfFull();
+    }
+    rangeStart = position;
+    rangeTimestamp = timestamp;
+  }
+
+  @Override
+  public void startStaticRow() {
+    clustering.clear();
+  }
+
+  @Override
+  public void startRow(
+      Values row, long timestamp, int ttl, long expiry, long deletionTimestamp, long deletedAt) {
+    clustering.set(row);
+    staticOnly = false;
+    if (deletes(deletionTimestamp)) {
+      Slice slice = new Slice(new Position(row, false), new Position(row, true));
+      tombstones.deleteRows(mutation, key, slice, deletionTimestamp);
+    }
+    markerTimestamp = expiry > now && !adds ? timestamp : NO_TIMESTAMP;
+    markerExpiry = expiry;
+    markerCells.clear();
+    Arrays.fill(inserted, -1);
+    countRow();
+  }
+
+  @Override
+  public void columnDeletion(Column column, long timestamp, long deletedAt) {
+    if (deletes(timestamp)) {
+      statements.clear(mutation, column, timestamp);
+      bindKey(column);
+    }
+  }
+
+  @Override
+  public void cell(Column column, Cell cell) {
+    boolean live = cell.isLive(now);
+    staticOnly |= live && column.isPerPartition();
+    Integer place = places.get(column.name());
+    if (adds) {
+      if (live) {
+        statements.increment(mutation, column, CounterShards.value(cell));
+        bindKey(column);
+      }
+    } else if (place != null
+        && cell.timestamp == markerTimestamp
+        && (!live || cell.expiry == markerExpiry)) {
+      inserted[place] = markerCells.size();
+      markerCells.add(cell.bytes, cell.valueOffset, live ? cell.valueLength : Values.NULL);
+    } else if (statements.write(mutation, column, cell, live, live ? ttl(cell.expiry) : NO_TTL)) {
+      bindKey(column);
+    }
+    if (limit.isReached(mutation)) {
+      sender.send(mutation);
+      mutation = new Mutation(mutation.key());
+      if (RowBinder.isList(column)) {
+        // Elements stand in the order in which the server gets them.
+        sender.flush();
+      }
+    }
+  }
+
+  @Override
+  public void endRow() {
+    if (markerTimestamp != NO_TIMESTAMP) {
+      Values values = mutation.add(insert);
+      values.addAll(key);
+      values.addAll(clustering);
+      for (int cell : inserted) {
+        if (cell < 0) {
+          mutation.unset(values.size());
+          values.addNull();
+        } else {
+          values.add(markerCells.bytes(), markerCells.offset(cell), markerCells.length(cell));
+        }
+      }
+      values.addLong(markerTimestamp);
+      values.addInt(ttl(markerExpiry));
+      markerTimestamp = NO_TIMESTAMP;
+    }
+    sendIfFull();
+  }
+
+  @Override
+  public void endPartition() {
+    if (staticOnly) {
+      staticOnly = false;
+      countRow();
+    }
+    sender.send(mutation);
+    sender.check();
+  }
+
+  @Override
+  public TableWrite.Receipt finish() {
+    sender.flush();
+    return new ClusterWrite.Written(rows);
+  }
+
+  @Override
+  public void close() {
+    // What was sent cannot be taken back.
+  }
+
+  private void countRow() {
+    rows++;
+    counters.add(Counters.Kind.ROWS_WRITTEN, 1);
+  }
+
+  private void open(byte[] partition) {
+    mutation = new Mutation(partition);
+    now = Instant.now().getEpochSecond();
+  }
+
+  private void sendIfFull() {
+    if (limit.isReached(mutation)) {
+      sender.send(mutation);
+      open(mutation.key());
+    }
+  }
+
+  private boolean deletes(long timestamp) {
+    return timestamp != NO_TIMESTAMP && !adds;
+  }
+
+  private int ttl(long expiry) {
+    return expiry == NEVER ? NO_TTL : (int) Math.min(expiry - now, Integer.MAX_VALUE);
+  }
+
+  private void bindKey(Column column) {
+    mutation.values().addAll(key);
+    if (!column.isPerPartition()) {
+      mutation.values().addAll(clustering);
+    }
+  }
+}

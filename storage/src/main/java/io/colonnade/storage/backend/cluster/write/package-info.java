@@ -1,0 +1,2 @@
+/** Gathers rows or raw cells into batches of one partition, and sends them to their replicas. */
+package io.colonnade.storage.backend.cluster.write;

@@ -1,0 +1,268 @@
+package io.colonnade.storage.backend.snapshot;
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.backend.snapshot.definition.SystemSchemaFiles;
+import io.colonnade.storage.backend.snapshot.folder.SnapshotManifest;
+import io.colonnade.storage.backend.snapshot.folder.TableFolder;
+import io.colonnade.storage.backend.snapshot.folder.TableFolders;
+import io.colonnade.storage.backend.snapshot.folder.TableLocation;
+import io.colonnade.storage.backend.snapshot.folder.Tags;
+import io.colonnade.storage.files.hadoop.FileEntry;
+import io.colonnade.storage.files.hadoop.FileTree;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.Backend;
+import io.colonnade.storage.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keyspaces and tables of a server's data directory, read-only. The path may be a glob, whose
+ * directories merge, or the folder of one table, which is then the only one. It lists each folder
+ * once, so open it again to see later changes.
+ */
+public final class DataDirectory implements Backend {
+  /** Where a lone table is shown if nothing names its keyspace. */
+  private static final String DEFAULT_KEYSPACE = "default";
+
+  private final FileTree tree;
+  private final String path;
+  private final @Nullable String tag;
+  private final @Nullable String cql;
+  private final List<Path> roots;
+  private final boolean isOneTable;
+  private @Nullable Table onlyTable;
+
+  private DataDirectory(FileTree tree, String path, @Nullable String tag, @Nullable String cql) {
+    this.tree = tree;
+    this.path = path;
+    this.tag = tag;
+    this.cql = cql;
+    roots = tree.expand(path).stream().filter(FileEntry::isFolder).map(FileEntry::path).toList();
+    isOneTable = !roots.isEmpty() && isTableFolder(roots.get(0));
+  }
+
+  /**
+   * Finds the directories that a path names.
+   *
+   * @param tag shows only the tables that have this snapshot, as they are in it
+   * @param cql the definition of one table, or a script of any number of them
+   */
+  public static DataDirectory open(
+      String path, Configuration configuration, @Nullable String tag, @Nullable String cql) {
+    return open(path, new FileTree(configuration), tag, cql);
+  }
+
+  /** The same, in a pass that may already have listed some of the folders. */
+  public static DataDirectory open(
+      String path, FileTree tree, @Nullable String tag, @Nullable String cql) {
+    return new DataDirectory(tree, path, tag, cql);
+  }
+
+  @Override
+  public String description() {
+    return FileTree.show(tree.qualify(path)) + (tag == null ? "" : " (snapshot " + tag + ")");
+  }
+
+  @Override
+  public List<String> keyspaces() {
+    if (isOneTable) {
+      return List.of(keyspaceOf(onlyTable().schema()));
+    }
+    requireTag();
+    Set<String> names = new TreeSet<>();
+    for (Path root : roots) {
+      Set<String> defined = new SystemSchemaFiles(tree, root, tag).keyspaces().keySet();
+      names.addAll(defined);
+      for (FileEntry keyspace : tree.subfolders(root)) {
+        // A dropped keyspace keeps its folder.
+        if (!defined.contains(keyspace.name())
+            && !tableFolders(root, keyspace.name(), any -> true).isEmpty()) {
+          names.add(keyspace.name());
+        }
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  @Override
+  public @Nullable Map<String, String> keyspace(String keyspace) {
+    if (isOneTable) {
+      return keyspaces().contains(keyspace) ? Map.of() : null;
+    }
+    return roots.stream()
+        .map(root -> new SystemSchemaFiles(tree, root, tag).keyspaces().get(keyspace))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseGet(() -> tables(keyspace).isEmpty() ? null : Map.of());
+  }
+
+  @Override
+  public List<String> tables(String keyspace) {
+    if (isOneTable) {
+      TableSchema only = onlyTable().schema();
+      return keyspaceOf(only).equals(keyspace) ? List.of(only.name()) : List.of();
+    }
+    requireTag();
+    return roots.stream()
+        .flatMap(root -> tableFolders(root, keyspace, any -> true).keySet().stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public @Nullable Table table(String keyspace, String name) {
+    if (isOneTable) {
+      Table only = onlyTable();
+      return keyspaceOf(only.schema()).equals(keyspace) && only.schema().name().equals(name)
+          ? only
+          : null;
+    }
+    if (!has(keyspace, name)) {
+      requireTag();
+      return null;
+    }
+    return new BackupTable(
+        tree, pass -> open(path, pass, tag, cql).folders(keyspace, name), cql, false);
+  }
+
+  @Override
+  public void createKeyspace(String keyspace, Map<String, String> properties) {
+    throw BackupTable.readOnly(description());
+  }
+
+  @Override
+  public void dropKeyspace(String keyspace) {
+    throw BackupTable.readOnly(description());
+  }
+
+  @Override
+  public Table createTable(TableSchema schema) {
+    throw BackupTable.readOnly(description());
+  }
+
+  @Override
+  public Table stageTable(TableSchema schema, boolean replace) {
+    throw BackupTable.readOnly(description());
+  }
+
+  @Override
+  public void dropTable(String keyspace, String name) {
+    throw BackupTable.readOnly(description());
+  }
+
+  @Override
+  public void alterTable(String keyspace, String name, List<Column> add, List<Column> drop) {
+    throw BackupTable.readOnly(description());
+  }
+
+  private Table onlyTable() {
+    if (onlyTable == null) {
+      onlyTable = Snapshots.table(List.of(path), tree, cql, tag);
+    }
+    return onlyTable;
+  }
+
+  private boolean has(String keyspace, String name) {
+    return roots.stream().anyMatch(root -> !tableFolders(root, keyspace, name::equals).isEmpty());
+  }
+
+  private TableFolders folders(String keyspace, String name) {
+    if (!has(keyspace, name)) {
+      throw new ColonnadeException(
+          "The table %s.%s has changed since it was loaded: it is no longer in %s"
+              .formatted(keyspace, name, description()));
+    }
+    // A node that has the table but lacks the snapshot must fail the read, not be left out of it.
+    List<Path> found =
+        roots.stream()
+            .flatMap(root -> allFolders(root, keyspace, name::equals).values().stream())
+            .flatMap(List::stream)
+            .toList();
+    return FolderChoice.of(tree, found, Map.of(), tag);
+  }
+
+  /** A mistyped tag must not look like a directory that has no tables. */
+  private void requireTag() {
+    if (tag == null) {
+      return;
+    }
+    List<Path> seen = new ArrayList<>();
+    for (Path root : roots) {
+      for (FileEntry keyspace : tree.subfolders(root)) {
+        for (FileEntry table : tree.subfolders(keyspace.path())) {
+          if (Tags.has(tree, table.path(), tag)) {
+            return;
+          }
+          seen.add(table.path());
+        }
+      }
+    }
+    if (!seen.isEmpty()) {
+      throw Tags.missing(FileTree.show(tree.qualify(path)), tag, Tags.of(tree, seen));
+    }
+  }
+
+  private static String keyspaceOf(TableSchema schema) {
+    return schema.keyspace().isEmpty() ? DEFAULT_KEYSPACE : schema.keyspace();
+  }
+
+  private boolean isTableFolder(Path folder) {
+    return TableLocation.of(folder).id() != null
+        || TableFolder.holdsSSTables(tree, folder)
+        || holds(folder, TableFolder.SCHEMA)
+        // Only a manifest tells a snapshot from a table in a keyspace named "snapshots".
+        || tree.subfolders(folder).stream()
+            .filter(child -> child.name().equals(TableLocation.SNAPSHOTS))
+            .flatMap(snapshots -> tree.subfolders(snapshots.path()).stream())
+            .anyMatch(snapshot -> holds(snapshot.path(), SnapshotManifest.NAME));
+  }
+
+  private boolean holds(Path folder, String name) {
+    return tree.files(folder).stream().anyMatch(file -> file.name().equals(name));
+  }
+
+  /** The folders of a keyspace's tables by name. Names are matched, never made into paths. */
+  private Map<String, List<Path>> allFolders(Path root, String keyspace, Predicate<String> wanted) {
+    Map<String, List<Path>> tables = new TreeMap<>();
+    tree.subfolders(root).stream()
+        .filter(folder -> folder.name().equals(keyspace))
+        .flatMap(folder -> tree.subfolders(folder.path()).stream())
+        .map(FileEntry::path)
+        .filter(folder -> wanted.test(TableLocation.of(folder).table()))
+        .filter(folder -> tag != null || isTableFolder(folder))
+        .forEach(
+            folder ->
+                tables
+                    .computeIfAbsent(TableLocation.of(folder).table(), name -> new ArrayList<>())
+                    .add(folder));
+    return tables;
+  }
+
+  /** Without the tables that lack the snapshot, or without those that were dropped. */
+  private Map<String, List<Path>> tableFolders(
+      Path root, String keyspace, Predicate<String> wanted) {
+    Map<String, List<Path>> tables = allFolders(root, keyspace, wanted);
+    if (tag != null) {
+      tables
+          .values()
+          .removeIf(folders -> folders.stream().noneMatch(folder -> Tags.has(tree, folder, tag)));
+    } else if (!tables.isEmpty()) {
+      SystemSchemaFiles schema = new SystemSchemaFiles(tree, root, null);
+      if (!schema.keyspaces().isEmpty()) {
+        tables.keySet().retainAll(schema.tableIds(keyspace).keySet());
+      }
+    }
+    return tables;
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Finds the definition of a backup's table in CQL scripts, {@code system_schema} or the files'
+ * headers.
+ */
+package io.colonnade.storage.backend.snapshot.definition;

@@ -1,0 +1,123 @@
+package io.colonnade.storage.backend.store;
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.backend.store.log.Manifest;
+import io.colonnade.storage.backend.store.log.ManifestLog;
+import io.colonnade.storage.backend.store.log.TimestampRange;
+import io.colonnade.storage.backend.store.log.Transaction;
+import io.colonnade.storage.backend.store.volume.Folder;
+import io.colonnade.storage.backend.store.write.AutoMaintenance;
+import io.colonnade.storage.backend.store.write.FileWriters;
+import io.colonnade.storage.backend.store.write.TaskFiles;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.TableWrite;
+import io.colonnade.storage.table.WriteRequest;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An append to a table, an overwrite of it, or the write that brings a staged table into being. */
+final class StoreWrite implements TableWrite {
+  private final ManifestLog log;
+  private final Manifest base;
+  private final WriteRequest request;
+  private final @Nullable UncommittedTable staged;
+  private final Transaction transaction;
+  private final FileWriters writers;
+
+  /**
+   * Prepares a write.
+   *
+   * @param base the state that the job may have read
+   * @param staged the table that the commit creates, if it does
+   */
+  StoreWrite(
+      ManifestLog log, Manifest base, WriteRequest request, @Nullable UncommittedTable staged) {
+    this.log = log;
+    this.base = base;
+    this.request = request;
+    this.staged = staged;
+    transaction = new Transaction(log, base);
+    writers =
+        FileWriters.of(
+            transaction.workspace(), staged == null ? base.schema() : staged.schema(), request);
+  }
+
+  @Override
+  public Writers start() {
+    return writers;
+  }
+
+  @Override
+  public void commit(List<Receipt> receipts) {
+    TaskFiles files = new TaskFiles(transaction.workspace(), receipts);
+    TimestampRange timestamps = new TimestampRange(log.table(), files.span(), files::stamp);
+    Manifest committed = transaction.commit(operation(), next -> apply(next, files, timestamps));
+    if (committed != null) {
+      AutoMaintenance.afterCommit(log, committed, files.files());
+    }
+  }
+
+  @Override
+  public void abort(List<Receipt> receipts) {
+    transaction.abort();
+    if (staged != null) {
+      Folder table = log.table();
+      table.attempt(
+          "tidy",
+          () -> {
+            table.volume().deleteIfEmpty(log.data().file(transaction.workspace().hour()));
+            table.volume().deleteIfEmpty(log.data().path());
+            table.volume().deleteIfEmpty(table.path());
+          });
+    }
+  }
+
+  private String operation() {
+    if (staged != null) {
+      return base.version() == 0 ? "create" : "replace";
+    }
+    return request.overwrite() ? "overwrite" : "append";
+  }
+
+  private @Nullable Manifest apply(Manifest current, TaskFiles files, TimestampRange timestamps)
+      throws IOException {
+    WriteRequest.Epoch epoch = request.epoch();
+    boolean replacesRows = staged != null || request.overwrite();
+    if ((epoch != null && current.hasEpoch(epoch)) || (!replacesRows && files.files().isEmpty())) {
+      return null;
+    }
+    Manifest next = staged == null ? withSameColumns(current) : staged.applyTo(current);
+    if (replacesRows && current.marks().lastChange() > base.version()) {
+      throw new ColonnadeException(
+          ("Cannot overwrite %s: version %d changed it while this job ran, and would be lost."
+                  + " Nothing was written; run the job again")
+              .formatted(log.table(), current.marks().lastChange()));
+    }
+    if (request.overwrite()) {
+      next = next.emptied();
+    }
+    if (epoch != null) {
+      next = next.withEpoch(epoch);
+    }
+    files.requirePresent();
+    return timestamps.reserve(next).adding(files.files());
+  }
+
+  /** Values for a column that was dropped meanwhile would show again when it is added back. */
+  private Manifest withSameColumns(Manifest next) {
+    for (TableSchema.Dropped drop : next.schema().dropped()) {
+      if (!base.schema().dropped().contains(drop) && request.columns().contains(drop.column())) {
+        throw columnGone(log.table(), drop.column());
+      }
+    }
+    return next;
+  }
+
+  static ColonnadeException columnGone(Folder table, Column column) {
+    return new ColonnadeException(
+        "Column %s of %s was dropped or changed since the table was loaded; load it again"
+            .formatted(column.name(), table));
+  }
+}

@@ -1,0 +1,92 @@
+package io.colonnade.storage.backend.store.log;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.colonnade.storage.backend.store.volume.ChecksummedJson;
+import java.io.IOException;
+import java.util.List;
+
+/** A manifest's file, as docs/store.md describes it. */
+public final class ManifestJson {
+  /**
+   * A manifest as it is stored.
+   *
+   * @param own with only the files that no list holds
+   */
+  public record Stored(int format, Manifest own, List<FileLists.Reference> lists) {}
+
+  private ManifestJson() {}
+
+  public static byte[] serialize(Stored stored) throws IOException {
+    Manifest manifest = stored.own();
+    ObjectNode json =
+        ChecksummedJson.object()
+            .put("version", manifest.version())
+            .put("time", manifest.time())
+            .put("operation", manifest.operation())
+            .put("tableId", manifest.tableId())
+            .put("lastTimestamp", manifest.marks().lastTimestamp())
+            .put("lastChange", manifest.marks().lastChange())
+            .put("lastReset", manifest.marks().lastReset())
+            .put("abandonedBefore", manifest.marks().abandonedBefore());
+    manifest.epochs().forEach(json.putObject("epochs")::put);
+    json.set("schema", SchemaJson.encode(manifest.schema()));
+    ArrayNode lists = json.putArray("lists");
+    for (FileLists.Reference list : stored.lists()) {
+      list.removed().forEach(lists.addObject().put("name", list.name()).putArray("removed")::add);
+    }
+    return serializeFiles(json, manifest.files());
+  }
+
+  /** Ends an object with a list of files. */
+  static byte[] serializeFiles(ObjectNode json, List<StoredFile> files) throws IOException {
+    ArrayNode array = json.putArray("files");
+    files.forEach(file -> StoredFileJson.encode(file, array.addObject()));
+    return ChecksummedJson.serialize(json, ChecksummedJson.FORMAT_VERSION);
+  }
+
+  static Stored parse(byte[] content, String source) {
+    return ChecksummedJson.parse(
+        content,
+        source,
+        json ->
+            new Stored(
+                format(json),
+                decode(json),
+                format(json) == 1
+                    ? List.of()
+                    : ChecksummedJson.list(json, "lists", ManifestJson::decodeReference)));
+  }
+
+  static List<StoredFile> decodeFiles(JsonNode json) {
+    int format = format(json);
+    return ChecksummedJson.list(json, "files", file -> StoredFileJson.decode(file, format));
+  }
+
+  private static int format(JsonNode json) {
+    return (int) ChecksummedJson.number(json, "formatVersion");
+  }
+
+  private static FileLists.Reference decodeReference(JsonNode json) {
+    return new FileLists.Reference(
+        ChecksummedJson.text(json, "name"),
+        ChecksummedJson.list(json, "removed", index -> Integer.parseInt(index.toString())));
+  }
+
+  private static Manifest decode(JsonNode json) {
+    return new Manifest(
+        ChecksummedJson.number(json, "version"),
+        ChecksummedJson.number(json, "time"),
+        ChecksummedJson.text(json, "operation"),
+        ChecksummedJson.text(json, "tableId"),
+        SchemaJson.decode(ChecksummedJson.child(json, "schema")),
+        new Manifest.Marks(
+            ChecksummedJson.number(json, "lastTimestamp"),
+            ChecksummedJson.number(json, "lastChange"),
+            ChecksummedJson.number(json, "lastReset"),
+            ChecksummedJson.number(json, "abandonedBefore")),
+        ChecksummedJson.map(json, "epochs", ChecksummedJson::number),
+        decodeFiles(json));
+  }
+}

@@ -1,0 +1,144 @@
+package io.colonnade.storage.backend.store.volume;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A local disk, without Hadoop: its local rename replaces the target, it cannot sync a folder, and
+ * it would put a checksum file beside each component. A hard link is the atomic step.
+ */
+public final class LocalVolume implements Volume {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public void requireAtomicPublish(Path path) {
+    // A disk without hard links shows itself in publish, before anything is committed.
+  }
+
+  @Override
+  public OutputStream create(Path file) throws IOException {
+    FileOutputStream stream = new FileOutputStream(local(file).toFile());
+    return new SyncedStream(stream, () -> stream.getFD().sync());
+  }
+
+  @Override
+  public @Nullable InputStream open(Path file) throws IOException {
+    try {
+      return Files.newInputStream(local(file));
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public boolean exists(Path path) throws IOException {
+    try {
+      // Files.exists would also say no if it may not look.
+      Files.readAttributes(local(path), BasicFileAttributes.class);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public List<String> list(Path folder) throws IOException {
+    try (Stream<java.nio.file.Path> children = Files.list(local(folder))) {
+      return children.map(child -> child.getFileName().toString()).toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public void makeFolders(Path folder) throws IOException {
+    if (!Files.isDirectory(local(folder))) {
+      makeFolders(folder.getParent());
+      Files.createDirectories(local(folder));
+      syncFolder(folder.getParent());
+    }
+  }
+
+  @Override
+  public void syncFolder(Path folder) throws IOException {
+    // Windows cannot open a folder, and journals its names.
+    if (!Path.WINDOWS) {
+      try (FileChannel channel = FileChannel.open(local(folder), StandardOpenOption.READ)) {
+        channel.force(true);
+      }
+    }
+  }
+
+  @Override
+  public void publish(Path file, Path target) throws IOException {
+    try {
+      Files.createLink(local(target), local(file));
+    } catch (FileSystemException e) {
+      throw new IOException(e + " (a commit needs a disk with hard links)", e);
+    }
+  }
+
+  @Override
+  public void move(Path source, Path target) throws IOException {
+    Files.move(local(source), local(target), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void delete(Path path) throws IOException {
+    Files.walkFileTree(
+        local(path),
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(java.nio.file.Path file, BasicFileAttributes attributes)
+              throws IOException {
+            Files.deleteIfExists(file);
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(java.nio.file.Path file, IOException failure)
+              throws IOException {
+            if (failure instanceof NoSuchFileException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw failure;
+          }
+
+          @Override
+          public FileVisitResult postVisitDirectory(
+              java.nio.file.Path folder, @Nullable IOException failure) throws IOException {
+            Files.deleteIfExists(folder);
+            return FileVisitResult.CONTINUE;
+          }
+        });
+  }
+
+  @Override
+  public void deleteIfEmpty(Path folder) throws IOException {
+    if (Files.isDirectory(local(folder), LinkOption.NOFOLLOW_LINKS) && list(folder).isEmpty()) {
+      Files.deleteIfExists(local(folder));
+    }
+  }
+
+  private static java.nio.file.Path local(Path path) {
+    return new File(path.toUri().getPath()).toPath();
+  }
+}

@@ -1,0 +1,24 @@
+package io.colonnade.storage.backend.store.write;
+
+import io.colonnade.storage.backend.store.log.StoredFile;
+import io.colonnade.storage.table.TableWrite;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The files of a finished task.
+ *
+ * @param files those whose timestamps are final
+ * @param provisional those whose timestamps are from 0 to below {@code span}, until the commit
+ */
+record FileReceipt(long rows, List<StoredFile> files, List<StoredFile> provisional, long span)
+    implements TableWrite.Receipt {
+
+  static List<FileReceipt> all(List<TableWrite.Receipt> receipts) {
+    return receipts.stream().map(FileReceipt.class::cast).toList();
+  }
+
+  List<StoredFile> allFiles() {
+    return Stream.concat(files.stream(), provisional.stream()).toList();
+  }
+}

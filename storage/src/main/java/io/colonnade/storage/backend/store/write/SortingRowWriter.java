@@ -1,0 +1,90 @@
+package io.colonnade.storage.backend.store.write;
+
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.bulk.Inserts;
+import io.colonnade.storage.sstable.bulk.RowBuffer;
+import io.colonnade.storage.table.Counters;
+import io.colonnade.storage.table.RowWriter;
+import io.colonnade.storage.table.TableWrite;
+import java.io.IOException;
+
+/** Sorts rows in memory, and writes a run whenever that is full. */
+final class SortingRowWriter implements RowWriter {
+  private final AttemptFolder folder;
+  private final Counters counters;
+  private final Inserts inserts;
+  private final SortMemory memory;
+
+  // Apart, because the commit shifts all timestamps of a file that has assigned ones.
+  private final Lane assigned;
+  private final Lane given;
+  private long rows;
+
+  SortingRowWriter(FileWriters write, AttemptFolder folder, Counters counters) {
+    this.folder = folder;
+    this.counters = counters;
+    inserts = new Inserts(write.schema(), write.request(), write.nowSeconds());
+    assigned = new Lane(write, false);
+    given = new Lane(write, true);
+    memory = new SortMemory(write.bufferBytes());
+  }
+
+  @Override
+  public void write(Values row, long timestamp, int ttl) {
+    (timestamp == ASSIGN_TIMESTAMP ? assigned : given).buffer.add(row, timestamp, ttl);
+    rows++;
+    counters.add(Counters.Kind.ROWS_WRITTEN, 1);
+    long assignedBytes = assigned.buffer.bytesUsed();
+    long givenBytes = given.buffer.bytesUsed();
+    if (memory.isFullWith(assignedBytes + givenBytes)) {
+      folder.data().run("write to", (assignedBytes > givenBytes ? assigned : given)::spill);
+    }
+  }
+
+  @Override
+  public TableWrite.Receipt finish() {
+    return folder
+        .data()
+        .get(
+            "write to",
+            () -> {
+              assigned.spill();
+              given.spill();
+              FileReceipt receipt =
+                  new FileReceipt(rows, given.runs.finish(), assigned.runs.finish(), assigned.span);
+              return folder.keep(receipt, counters);
+            });
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+    folder.close();
+  }
+
+  /** The rows whose timestamps have one origin. */
+  private final class Lane {
+    private final boolean ownTimestamps;
+    private final SortedRunWriter runs;
+    private RowBuffer buffer;
+
+    /** Each run takes two provisional timestamps: collections are deleted just before a write. */
+    private long span;
+
+    Lane(FileWriters write, boolean ownTimestamps) {
+      this.ownTimestamps = ownTimestamps;
+      runs = new SortedRunWriter(folder, write.schema(), write.request().columns(), 0);
+      buffer = new RowBuffer(inserts, ownTimestamps);
+    }
+
+    void spill() throws IOException {
+      if (!buffer.isEmpty()) {
+        runs.setTimestampBase(ownTimestamps ? buffer.minTimestamp() - 1 : span);
+        buffer.drainTo(runs, span + 1);
+        runs.endRun();
+        span += 2;
+        buffer = new RowBuffer(inserts, ownTimestamps);
+      }
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package io.colonnade.storage.exec;
+
+import io.colonnade.storage.exec.operator.Aggregation.Group;
+import io.colonnade.storage.exec.operator.Limit.SortKey;
+import io.colonnade.storage.exec.predicate.Datum;
+import io.colonnade.storage.exec.predicate.SliceReduction;
+import io.colonnade.storage.exec.predicate.StoredValues;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ShownOrder;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What follows, for values as users see them, from the way in which a table stores its rows. */
+public final class StoredOrder {
+  private StoredOrder() {}
+
+  /**
+   * The order, as far as it shows in these fields, of rows whose partitions come in key order. A
+   * null is stored as the lowest value, which is where SQL puts it by default.
+   */
+  public static List<SortKey> order(TableSchema schema, List<Field> fields) {
+    List<Column> columns = new ArrayList<>(schema.partitionKey());
+    columns.addAll(orderedClustering(schema));
+    return columns.stream()
+        .takeWhile(column -> ShownOrder.isKnown(column.type()))
+        .map(column -> sortKey(column, false))
+        .takeWhile(key -> fields.contains(key.field()))
+        .toList();
+  }
+
+  /**
+   * How a window's groups and order match the stored rows: 1 if each group is a partition and
+   * stored in that order, -1 if in the reverse order, and otherwise 0.
+   */
+  public static int direction(TableSchema schema, List<Field> groups, List<SortKey> order) {
+    List<Column> clustering = orderedClustering(schema);
+    if (!groups.stream().allMatch(Field::isPerPartition)
+        || !schema.partitionKey().stream()
+            .allMatch(
+                column -> showsBytes(column.type()) && groups.contains(new Field.Value(column)))
+        || order.isEmpty()
+        || order.size() > clustering.size()) {
+      return 0;
+    }
+    boolean reversed = order.get(0).descending() != clustering.get(0).descending();
+    List<SortKey> stored =
+        clustering.stream().limit(order.size()).map(column -> sortKey(column, reversed)).toList();
+    return !stored.equals(order) ? 0 : reversed ? -1 : 1;
+  }
+
+  /** Whether two values of a partition key column look the same only if their bytes are. */
+  public static boolean showsBytes(CqlType type) {
+    return ShownOrder.isKnown(type) || type == ScalarType.INET;
+  }
+
+  /** The bytes that a value shows, in a type that {@link #showsBytes}; null if none do. */
+  public static byte @Nullable [] stored(ScalarType type, Datum shown) {
+    List<byte[]> forms = new ArrayList<>(1);
+    StoredValues.addForms(type, shown, forms);
+    return forms.isEmpty() ? null : forms.get(0);
+  }
+
+  /** Whether each group lies in one partition, where its rows come together. */
+  static boolean keepsTogether(TableSchema schema, List<Group> groups, boolean singleKey) {
+    for (Column column : schema.partitionKey()) {
+      if (!singleKey && !(showsBytes(column.type()) && groups.contains(plain(column)))) {
+        return false;
+      }
+    }
+    List<Group> rest = new ArrayList<>(groups);
+    rest.removeIf(group -> group.field().isPerPartition());
+    for (Column column : schema.clustering()) {
+      // A bucket must come last: within it, the next column starts again with each instant.
+      if (rest.size() == 1 && rest.get(0).field().equals(new Field.Value(column))) {
+        return rest.get(0).bucket() == null || column.type() == ScalarType.TIMESTAMP;
+      }
+      if (SliceReduction.hasShortRows(schema) || !rest.removeIf(plain(column)::equals)) {
+        break;
+      }
+    }
+    return rest.isEmpty();
+  }
+
+  /** The leading clustering columns by which users, too, see the rows sorted. */
+  private static List<Column> orderedClustering(TableSchema schema) {
+    return schema.clustering().stream()
+        .limit(SliceReduction.hasShortRows(schema) ? 1 : Long.MAX_VALUE)
+        .takeWhile(column -> ShownOrder.equalsStoredOrder(column.type()))
+        .toList();
+  }
+
+  private static SortKey sortKey(Column column, boolean reversed) {
+    boolean descending = column.descending() != reversed;
+    return new SortKey(new Field.Value(column), descending, !descending);
+  }
+
+  private static Group plain(Column column) {
+    return new Group(new Field.Value(column), null);
+  }
+}

@@ -1,0 +1,178 @@
+package io.colonnade.storage.exec.operator;
+
+import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
+import io.colonnade.storage.exec.operator.Aggregation.Group;
+import io.colonnade.storage.model.vector.Batch;
+import io.colonnade.storage.model.vector.Vector;
+import io.colonnade.storage.table.BatchReader;
+import io.colonnade.storage.table.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Aggregates a split. Rows come grouped by partition and sorted by time, so it cuts each run into
+ * stretches that share a group, looks the group up once a stretch, and leaves the rest to tight
+ * loops. It hands on its groups whenever there are many, so its memory does not grow with the
+ * split. A complete aggregation does that only where no group seen so far can come again.
+ */
+public final class AggregateOperator extends Operator {
+  /** A partial aggregation holds more groups, since each one handed on early is shuffled again. */
+  private static final int PARTIAL_GROUPS = 1 << 17;
+
+  private final boolean complete;
+  private final Grouper[] groupers;
+  private final Grouper[] perRun;
+  private final Grouper[] perRow;
+  private final int[] stretchEnds;
+  private final Accumulator[] accumulators;
+  private final GroupTable table = new GroupTable();
+  private final Batch output;
+
+  // Where the input goes on.
+  private @Nullable Batch batch;
+  private int run;
+  private int row;
+  private boolean exhausted;
+
+  public AggregateOperator(BatchReader input, List<Field> fields, Aggregation aggregation) {
+    super(input);
+    complete = aggregation.complete();
+    List<Vector> vectors = new ArrayList<>();
+    List<Grouper> all = new ArrayList<>();
+    for (Group group : aggregation.groups()) {
+      all.add(Grouper.of(group, fields));
+      vectors.add(Vector.of(group.type(), group.field().shape()));
+    }
+    groupers = all.toArray(Grouper[]::new);
+    perRun =
+        all.stream().filter(g -> fields.get(g.column).isPerPartition()).toArray(Grouper[]::new);
+    perRow =
+        all.stream().filter(g -> !fields.get(g.column).isPerPartition()).toArray(Grouper[]::new);
+    stretchEnds = new int[perRow.length];
+    accumulators = new Accumulator[aggregation.aggregates().size()];
+    for (int i = 0; i < accumulators.length; i++) {
+      Aggregate aggregate = aggregation.aggregates().get(i);
+      accumulators[i] = Accumulator.of(aggregate, fields, aggregation.overflow());
+      vectors.add(Vector.of(aggregate.type(), aggregate.shape()));
+    }
+    output = new Batch(vectors.toArray(Vector[]::new), new boolean[vectors.size()]);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (exhausted) {
+      return null;
+    }
+    output.clear();
+    table.clear();
+    while (batch == null || addRest(batch)) {
+      batch = input.next();
+      run = 0;
+      row = 0;
+      Arrays.fill(stretchEnds, 0);
+      if (batch == null) {
+        exhausted = true;
+        break;
+      }
+    }
+    int groups = table.size();
+    if (groups == 0 && groupers.length == 0) {
+      // Without GROUP BY there is a row even for no input.
+      open(groups++);
+    }
+    return groups == 0 ? null : show(groups);
+  }
+
+  /** Adds the rest of the batch; false if the groups have to be handed on before it ends. */
+  private boolean addRest(Batch rows) {
+    for (; run < rows.runs(); run++) {
+      table.cutKey(0);
+      for (Grouper grouper : perRun) {
+        grouper.addKey(rows, run, run + 1, table);
+      }
+      int runKeyLength = table.keyLength();
+      int runEnd = rows.runEnd(run);
+      while (row < runEnd) {
+        table.cutKey(runKeyLength);
+        int end = runEnd;
+        for (int i = 0; i < perRow.length; i++) {
+          // A long stretch of one column is measured once, however often another cuts it.
+          int to = row < stretchEnds[i] ? row + 1 : runEnd;
+          stretchEnds[i] = Math.max(stretchEnds[i], perRow[i].addKey(rows, row, to, table));
+          end = Math.min(end, stretchEnds[i]);
+        }
+        int group = table.find();
+        if (group == GroupTable.ABSENT) {
+          if (isFull(runKeyLength)) {
+            return false;
+          }
+          group = insert(rows);
+        }
+        for (Accumulator accumulator : accumulators) {
+          accumulator.add(group, rows, run, row, end);
+        }
+        row = end;
+      }
+    }
+    return true;
+  }
+
+  private boolean isFull(int runKeyLength) {
+    if (table.size() < (complete ? Batch.TARGET_ROWS : PARTIAL_GROUPS)
+        && table.bytesUsed() < Batch.TARGET_BYTES) {
+      return false;
+    }
+    boolean settled = true;
+    for (Grouper grouper : perRow) {
+      settled &= grouper.isSettled();
+    }
+    return !complete || settled || !table.continuesLastGroup(runKeyLength);
+  }
+
+  private int insert(Batch rows) {
+    for (int i = 0; i < groupers.length; i++) {
+      groupers[i].show(rows, rows.isPerRun(groupers[i].column) ? run : row, output.vector(i));
+    }
+    int group = table.insert();
+    open(group);
+    return group;
+  }
+
+  private void open(int group) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.open(group);
+    }
+  }
+
+  private Batch show(int groups) {
+    int rows = groups;
+    for (Accumulator accumulator : accumulators) {
+      for (int group = 0; group < groups; group++) {
+        if (accumulator.defersOverflow(group)) {
+          // Twice the least long adds nothing to the bits of a sum, and always overflows.
+          addPart(group, rows++, accumulator);
+          addPart(group, rows++, accumulator);
+        }
+      }
+    }
+    for (int i = 0; i < accumulators.length; i++) {
+      Vector results = output.vector(groupers.length + i);
+      for (int group = 0; group < rows; group++) {
+        accumulators[i].show(group, results);
+      }
+    }
+    output.startRun();
+    output.addRows(rows);
+    return output;
+  }
+
+  private void addPart(int group, int part, Accumulator overflowed) {
+    for (int i = 0; i < groupers.length; i++) {
+      output.vector(i).appendFrom(output.vector(i), group);
+    }
+    open(part);
+    overflowed.setSum(part, Long.MIN_VALUE);
+  }
+}

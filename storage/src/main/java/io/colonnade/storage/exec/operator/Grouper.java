@@ -1,0 +1,90 @@
+package io.colonnade.storage.exec.operator;
+
+import io.colonnade.storage.exec.operator.Aggregation.Group;
+import io.colonnade.storage.exec.predicate.VectorOrder;
+import io.colonnade.storage.model.vector.Batch;
+import io.colonnade.storage.model.vector.NumberVector;
+import io.colonnade.storage.model.vector.Vector;
+import io.colonnade.storage.table.Field;
+import java.util.List;
+
+/** Reads one value of a group's key from batches, and finds how many rows in a row share it. */
+class Grouper {
+  final int column;
+
+  private Grouper(int column) {
+    this.column = column;
+  }
+
+  static Grouper of(Group group, List<Field> fields) {
+    int column = fields.indexOf(group.field());
+    TimeBucket bucket = group.bucket();
+    return bucket == null ? new Grouper(column) : new Bucketed(column, bucket);
+  }
+
+  /** Adds an entry to the key, and returns how far, up to {@code to}, the next entries equal it. */
+  int addKey(Batch batch, int from, int to, GroupTable table) {
+    Vector vector = batch.vector(column);
+    table.add(vector, from);
+    boolean isNull = vector.isNull(from);
+    int end = from + 1;
+    while (end < to
+        && vector.isNull(end) == isNull
+        && (isNull || VectorOrder.compare(vector, end, vector, from) == 0)) {
+      end++;
+    }
+    return end;
+  }
+
+  /** Appends to the output the value that was last added to the key. */
+  void show(Batch batch, int index, Vector output) {
+    output.appendFrom(batch.vector(column), index);
+  }
+
+  /** Whether values that have gone by cannot come again, given rows sorted by this field. */
+  boolean isSettled() {
+    return true;
+  }
+
+  private static final class Bucketed extends Grouper {
+    private final BucketCursor cursor;
+
+    Bucketed(int column, TimeBucket bucket) {
+      super(column);
+      cursor = new BucketCursor(bucket);
+    }
+
+    @Override
+    int addKey(Batch batch, int from, int to, GroupTable table) {
+      NumberVector times = (NumberVector) batch.vector(column);
+      if (times.isNull(from)) {
+        return super.addKey(batch, from, to, table);
+      }
+      table.addLong(cursor.of(times.getLong(from)));
+      int end = cursor.endOfBucket(times.values(), from + 1, to);
+      if (times.nullCount() > 0) {
+        for (int row = from + 1; row < end; row++) {
+          if (times.isNull(row)) {
+            return row;
+          }
+        }
+      }
+      return end;
+    }
+
+    @Override
+    void show(Batch batch, int index, Vector output) {
+      NumberVector times = (NumberVector) batch.vector(column);
+      if (times.isNull(index)) {
+        output.appendNull();
+      } else {
+        ((NumberVector) output).appendLong(cursor.of(times.getLong(index)));
+      }
+    }
+
+    @Override
+    boolean isSettled() {
+      return cursor.isSettled();
+    }
+  }
+}

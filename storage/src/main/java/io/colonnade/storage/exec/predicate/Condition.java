@@ -1,0 +1,108 @@
+package io.colonnade.storage.exec.predicate;
+
+import io.colonnade.storage.table.Field;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Which rows a query keeps. There is no NOT: whoever builds a condition moves negation into the
+ * value sets, where SQL's unknown is simply no member. The factories flatten their parts and join
+ * those that test one field.
+ */
+public sealed interface Condition extends Serializable {
+
+  /** A field's value is in a set. Only null tests apply to a field that is no scalar. */
+  record In(Field field, ValueSet values) implements Condition {}
+
+  /** All of the parts hold, or else any of them. */
+  record Junction(boolean all, List<Condition> parts) implements Condition {}
+
+  static Condition always() {
+    return new Junction(true, List.of());
+  }
+
+  static Condition never() {
+    return new Junction(false, List.of());
+  }
+
+  static Condition in(Field field, ValueSet values) {
+    return values.equals(ValueSet.ALL)
+        ? always()
+        : values.equals(ValueSet.NONE) ? never() : new In(field, values);
+  }
+
+  static Condition and(List<Condition> parts) {
+    return junction(true, parts);
+  }
+
+  static Condition or(List<Condition> parts) {
+    return junction(false, parts);
+  }
+
+  default boolean isAlways() {
+    return equals(always());
+  }
+
+  /** The conditions that must all hold. */
+  default List<Condition> conjuncts() {
+    return partsOf(true, this);
+  }
+
+  default Set<Field> fields() {
+    Set<Field> fields = new LinkedHashSet<>();
+    if (this instanceof In in) {
+      fields.add(in.field);
+    } else {
+      ((Junction) this).parts.forEach(part -> fields.addAll(part.fields()));
+    }
+    return fields;
+  }
+
+  /** The condition for people to read, with long lists cut short. */
+  default String describe() {
+    return ConditionText.format(this);
+  }
+
+  private static Condition junction(boolean all, List<Condition> parts) {
+    Map<Field, List<ValueSet>> sets = new LinkedHashMap<>();
+    List<Condition> nested = new ArrayList<>();
+    for (Condition outer : parts) {
+      for (Condition part : partsOf(all, outer)) {
+        if (part instanceof In in) {
+          sets.computeIfAbsent(in.field, field -> new ArrayList<>()).add(in.values);
+        } else {
+          nested.add(part);
+        }
+      }
+    }
+    List<Condition> joined = new ArrayList<>();
+    sets.forEach((field, values) -> joined.addAll(partsOf(all, in(field, join(all, values)))));
+    joined.addAll(nested);
+    Condition decisive = all ? never() : always();
+    if (joined.contains(decisive)) {
+      return decisive;
+    }
+    return joined.size() == 1 ? joined.get(0) : new Junction(all, List.copyOf(joined));
+  }
+
+  private static List<Condition> partsOf(boolean all, Condition condition) {
+    return condition instanceof Junction junction && junction.all == all
+        ? junction.parts
+        : List.of(condition);
+  }
+
+  /** Joins by halves, so that a long OR takes no quadratic time. */
+  private static ValueSet join(boolean all, List<ValueSet> sets) {
+    if (sets.size() == 1) {
+      return sets.get(0);
+    }
+    ValueSet left = join(all, sets.subList(0, sets.size() / 2));
+    ValueSet right = join(all, sets.subList(sets.size() / 2, sets.size()));
+    return all ? left.intersection(right) : left.union(right);
+  }
+}

@@ -1,0 +1,190 @@
+package io.colonnade.storage.exec.predicate;
+
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Spreads a condition over some key columns into alternatives. Each is a box: one value set a
+ * column. Tests of other fields count as true, and so does a part that would multiply the boxes
+ * past the budget. So the boxes always cover every row that passes.
+ */
+public final class KeyAlternatives {
+  /** No product of lists grows past this size, unless one of the lists is as long already. */
+  private static final int MAX_PRODUCT = 100_000;
+
+  /** What making a box costs, beside comparing its cuts. */
+  private static final int BOX_COST = 16;
+
+  private final List<Field> fields;
+  private final ReductionBudget budget;
+  private final Set<Condition> widened = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<ValueSet[]> list;
+  private int omissions;
+
+  private KeyAlternatives(Condition condition, List<Field> fields, boolean single) {
+    this.fields = fields;
+    budget = ReductionBudget.forBoxes(condition);
+    if (single) {
+      widened.addAll(junctions(condition.conjuncts()));
+      list = List.<ValueSet[]>of(box(condition.conjuncts()));
+    } else {
+      list = allOf(condition.conjuncts());
+    }
+  }
+
+  static KeyAlternatives of(Condition condition, List<Field> fields) {
+    return new KeyAlternatives(condition, fields, false);
+  }
+
+  /** The one box of those conjuncts that test a single field. */
+  static KeyAlternatives single(Condition condition, List<Field> fields) {
+    return new KeyAlternatives(condition, fields, true);
+  }
+
+  /** The columns as the fields that a condition tests when it reads them in their own type. */
+  public static List<Field> fields(List<Column> columns) {
+    return columns.stream().<Field>map(Field.Value::new).toList();
+  }
+
+  List<ValueSet[]> list() {
+    return list;
+  }
+
+  /** Whether all that is in the boxes passes this one of the condition's conjuncts. */
+  boolean settles(Condition conjunct) {
+    return !widened.contains(conjunct) && fields.containsAll(conjunct.fields());
+  }
+
+  static boolean isTooLarge(List<?> a, List<?> b) {
+    return (long) a.size() * b.size() > Math.max(MAX_PRODUCT, Math.max(a.size(), b.size()));
+  }
+
+  /** Each prefix followed by each value. */
+  static List<Values> extend(List<Values> prefixes, List<byte[]> values) {
+    List<Values> longer = new ArrayList<>();
+    for (Values prefix : prefixes) {
+      for (byte[] value : values) {
+        longer.add(extend(prefix, value));
+      }
+    }
+    return longer;
+  }
+
+  static Values extend(Values prefix, byte[] value) {
+    Values longer = prefix.copy();
+    longer.add(value);
+    return longer;
+  }
+
+  static long cuts(ValueSet[] box) {
+    return Arrays.stream(box).mapToLong(values -> values.cuts().size()).sum();
+  }
+
+  private List<ValueSet[]> allOf(List<Condition> parts) {
+    List<ValueSet[]> boxes = List.<ValueSet[]>of(box(parts));
+    for (Condition.Junction part : junctions(parts)) {
+      int before = omissions;
+      List<ValueSet[]> more = of(part);
+      if (isEverything(boxes)) {
+        boxes = more;
+      } else if (!isEverything(more)) {
+        // Pricing a product takes a pass over the boxes, so none is tried after a refusal.
+        if (omissions == 0 && !isTooLarge(boxes, more) && budget.trySpend(cost(boxes, more))) {
+          boxes = intersections(boxes, more);
+        } else {
+          omissions++;
+        }
+      }
+      if (omissions > before) {
+        widened.add(part);
+      }
+    }
+    return boxes;
+  }
+
+  /**
+   * A test of one column leaves out what the tests of earlier columns have covered: {@code c <> 1
+   * OR d <> 2} becomes {@code c <> 1} and {@code c = 1, d <> 2}. Overlapping boxes would double
+   * with each such conjunct, while these grow by one.
+   */
+  private List<ValueSet[]> anyOf(List<Condition> parts) {
+    List<ValueSet[]> everything = List.<ValueSet[]>of(box(List.of()));
+    if (parts.stream()
+        .anyMatch(p -> p instanceof Condition.In in && !fields.contains(in.field()))) {
+      return everything;
+    }
+    List<ValueSet[]> boxes = new ArrayList<>();
+    ValueSet[] tested = box(parts);
+    ValueSet[] rest = box(List.of());
+    for (int i = 0; i < tested.length; i++) {
+      if (!tested[i].equals(ValueSet.ALL)) {
+        ValueSet[] box = rest.clone();
+        box[i] = tested[i];
+        boxes.add(box);
+        rest[i] = tested[i].complement();
+      }
+    }
+    for (Condition.Junction part : junctions(parts)) {
+      List<ValueSet[]> more = of(part);
+      if (isEverything(more)) {
+        return everything;
+      }
+      boxes.addAll(more);
+    }
+    return boxes;
+  }
+
+  private List<ValueSet[]> of(Condition.Junction junction) {
+    return junction.all() ? allOf(junction.parts()) : anyOf(junction.parts());
+  }
+
+  /** The sets of the parts that test one of the fields. A junction has at most one for each. */
+  private ValueSet[] box(List<Condition> parts) {
+    ValueSet[] box = new ValueSet[fields.size()];
+    Arrays.fill(box, ValueSet.ALL);
+    for (Condition part : parts) {
+      if (part instanceof Condition.In in && fields.contains(in.field())) {
+        box[fields.indexOf(in.field())] = in.values();
+      }
+    }
+    return box;
+  }
+
+  private static List<Condition.Junction> junctions(List<Condition> parts) {
+    return parts.stream()
+        .filter(Condition.Junction.class::isInstance)
+        .map(Condition.Junction.class::cast)
+        .toList();
+  }
+
+  private static boolean isEverything(List<ValueSet[]> boxes) {
+    return boxes.size() == 1 && Arrays.stream(boxes.get(0)).allMatch(ValueSet.ALL::equals);
+  }
+
+  private static long cost(List<ValueSet[]> left, List<ValueSet[]> right) {
+    return (long) BOX_COST * left.size() * right.size()
+        + left.stream().mapToLong(KeyAlternatives::cuts).sum() * right.size()
+        + right.stream().mapToLong(KeyAlternatives::cuts).sum() * left.size();
+  }
+
+  private static List<ValueSet[]> intersections(List<ValueSet[]> left, List<ValueSet[]> right) {
+    List<ValueSet[]> boxes = new ArrayList<>();
+    for (ValueSet[] a : left) {
+      for (ValueSet[] b : right) {
+        ValueSet[] both = new ValueSet[a.length];
+        Arrays.setAll(both, i -> a[i].intersection(b[i]));
+        if (!Arrays.asList(both).contains(ValueSet.NONE)) {
+          boxes.add(both);
+        }
+      }
+    }
+    return boxes;
+  }
+}

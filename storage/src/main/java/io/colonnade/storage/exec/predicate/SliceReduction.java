@@ -1,0 +1,162 @@
+package io.colonnade.storage.exec.predicate;
+
+import io.colonnade.storage.exec.predicate.StoredValues.Bound;
+import io.colonnade.storage.exec.predicate.ValueSet.Cut;
+import io.colonnade.storage.exec.predicate.ValueSet.Range;
+import io.colonnade.storage.model.schema.ClusteringOrder;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Position;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the slices of a partition that a condition allows, and the columns that they settle. */
+public final class SliceReduction {
+  private final TableSchema schema;
+  private final List<Column> columns;
+  private final List<Field> fields;
+  private final Set<Field> enforced;
+  private final KeyAlternatives boxes;
+  private final List<Slice> slices;
+
+  SliceReduction(TableSchema schema, Condition condition) {
+    this.schema = schema;
+    columns = schema.clustering();
+    fields = KeyAlternatives.fields(columns);
+    enforced = new HashSet<>(fields);
+    KeyAlternatives all = KeyAlternatives.of(condition, fields);
+    List<Slice> found = new ArrayList<>();
+    if (addWithin(ReductionBudget.forListing(condition), all, found)) {
+      boxes = all;
+    } else {
+      boxes = KeyAlternatives.single(condition, fields);
+      found.clear();
+      enforced.addAll(fields);
+      addSlices(boxes.list().get(0), found);
+    }
+    slices = merge(found);
+    if (slices.equals(Slice.ALL) && schema.hasStatics()) {
+      // The whole partition includes the row with null clustering that shows static values.
+      enforced.clear();
+    }
+  }
+
+  /** Whether a row may lack its last clustering values, as in a table made through Thrift. */
+  public static boolean hasShortRows(TableSchema schema) {
+    return schema.layout() != TableSchema.Layout.CQL && schema.clustering().size() > 1;
+  }
+
+  /** Sorted, disjoint and each not empty. */
+  List<Slice> slices() {
+    return slices;
+  }
+
+  /** Whether every row in the slices passes this one of the condition's conjuncts. */
+  boolean settles(Condition conjunct) {
+    return boxes.settles(conjunct) && enforced.containsAll(conjunct.fields());
+  }
+
+  /** Whether the budget sufficed for the slices of all the boxes. */
+  private boolean addWithin(ReductionBudget budget, KeyAlternatives all, List<Slice> found) {
+    for (ValueSet[] box : all.list()) {
+      if (!budget.trySpend(KeyAlternatives.cuts(box) + addSlices(box, found))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns how many prefixes and slices it made. */
+  private long addSlices(ValueSet[] box, List<Slice> found) {
+    int before = found.size();
+    long made = 0;
+    List<Values> prefixes = List.of(new Values());
+    int next = 0;
+    for (; next < box.length; next++) {
+      List<byte[]> values = StoredValues.list(columns.get(next), box[next]);
+      if (values == null || KeyAlternatives.isTooLarge(prefixes, values)) {
+        break;
+      }
+      made += prefixes.size();
+      prefixes = KeyAlternatives.extend(prefixes, values);
+    }
+    if (next < box.length && canSlice(next, box[next], prefixes)) {
+      for (Range range : box[next].ranges()) {
+        addRange(next, range, prefixes, found);
+      }
+      next++;
+    } else {
+      for (Values prefix : prefixes) {
+        found.add(new Slice(new Position(prefix, false), new Position(prefix, true)));
+      }
+    }
+    for (; next < box.length; next++) {
+      if (!box[next].equals(ValueSet.ALL)) {
+        enforced.remove(fields.get(next));
+      }
+    }
+    return made + found.size() - before;
+  }
+
+  private boolean canSlice(int column, ValueSet values, List<Values> prefixes) {
+    return StoredValues.keepsOrder(columns.get(column).type())
+        && !values.hasNull()
+        && !values.cuts().isEmpty()
+        && !KeyAlternatives.isTooLarge(prefixes, values.ranges());
+  }
+
+  private void addRange(int index, Range range, List<Values> prefixes, List<Slice> found) {
+    Column column = columns.get(index);
+    ScalarType type = (ScalarType) column.type();
+    Bound low = range.low() == null ? StoredValues.lowest(type) : bound(index, range.low());
+    Bound high = range.high() == null ? null : bound(index, range.high());
+    boolean descending = column.descending();
+    if (index > 0 && hasShortRows(schema) && (descending ? high : low) == null) {
+      enforced.remove(fields.get(index));
+    }
+    for (Values prefix : prefixes) {
+      Position lower = position(prefix, low, false, descending);
+      Position upper = position(prefix, high, true, descending);
+      found.add(descending ? new Slice(upper, lower) : new Slice(lower, upper));
+    }
+  }
+
+  private @Nullable Bound bound(int index, Cut cut) {
+    Bound bound = StoredValues.bound((ScalarType) columns.get(index).type(), cut);
+    if (bound == null) {
+      enforced.remove(fields.get(index));
+    }
+    return bound;
+  }
+
+  private static Position position(
+      Values prefix, @Nullable Bound bound, boolean upper, boolean descending) {
+    return bound == null
+        ? new Position(prefix, upper != descending)
+        : new Position(KeyAlternatives.extend(prefix, bound.value()), bound.after() != descending);
+  }
+
+  private List<Slice> merge(List<Slice> found) {
+    Comparator<Position> order = new ClusteringOrder(columns)::compare;
+    found.removeIf(slice -> order.compare(slice.start(), slice.end()) >= 0);
+    found.sort(Comparator.comparing(Slice::start, order));
+    List<Slice> merged = new ArrayList<>();
+    for (Slice slice : found) {
+      int last = merged.size() - 1;
+      if (last < 0 || order.compare(merged.get(last).end(), slice.start()) < 0) {
+        merged.add(slice);
+      } else if (order.compare(merged.get(last).end(), slice.end()) < 0) {
+        merged.set(last, new Slice(merged.get(last).start(), slice.end()));
+      }
+    }
+    return List.copyOf(merged);
+  }
+}

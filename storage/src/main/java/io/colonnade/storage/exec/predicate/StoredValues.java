@@ -1,0 +1,216 @@
+package io.colonnade.storage.exec.predicate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.colonnade.storage.exec.predicate.ValueSet.Cut;
+import io.colonnade.storage.exec.predicate.ValueSet.Range;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Decimals;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ShownOrder;
+import io.colonnade.storage.model.schema.UuidText;
+import io.colonnade.storage.model.schema.ValueText;
+import io.colonnade.storage.model.vector.DecimalVector;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the stored values of a key column that users see as members of a set. */
+public final class StoredValues {
+  private static final Pattern IPV4 = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}");
+  private static final Pattern IPV6 = Pattern.compile("[0-9a-f]{1,4}(:[0-9a-f]{1,4}){7}");
+
+  /** The gap just before or just after a stored value, in rising order. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Bound(byte[] value, boolean after) {}
+
+  private StoredValues() {}
+
+  /** Every stored value that shows as a member, or null if they cannot be listed. */
+  public static @Nullable List<byte[]> list(Column column, ValueSet values) {
+    if (values.hasNull() || !(column.type() instanceof ScalarType type)) {
+      return null;
+    }
+    List<byte[]> stored = new ArrayList<>();
+    for (Range range : values.ranges()) {
+      Datum point = range.point();
+      if (point == null || (column.isPerPartition() && hasManyForms(type, point))) {
+        return null;
+      }
+      addForms(type, point, stored);
+      if (column.kind() == Column.Kind.PARTITION_KEY) {
+        addUnusualKeys(type, point, stored);
+      }
+    }
+    return stored;
+  }
+
+  /** Whether a range of values as users see them is one stretch of the stored order. */
+  static boolean keepsOrder(CqlType type) {
+    return ShownOrder.equalsStoredOrder(type)
+        || (type instanceof ScalarType scalar
+            && switch (scalar) {
+              case BOOLEAN, FLOAT, DOUBLE, DECIMAL, VARINT -> true;
+              default -> false;
+            });
+  }
+
+  /** Where a cut lies among stored values, or null if a server would refuse it as a bound. */
+  static @Nullable Bound bound(ScalarType type, Cut cut) {
+    if (cut.value() instanceof Datum.Bytes bytes) {
+      return isStorable(type, bytes.value()) ? new Bound(bytes.value(), cut.after()) : null;
+    }
+    if (cut.value() instanceof Datum.Decimal decimal) {
+      return new Bound(decimal(type, decimal.value()), cut.after());
+    }
+    long value = ((Datum.Rank) cut.value()).value();
+    if (isFloating(type)) {
+      double number = VectorOrder.unrank(value);
+      return new Bound(floating(type, number == 0 && !cut.after() ? -0.0 : number), cut.after());
+    }
+    if (type == ScalarType.TIMESTAMP) {
+      boolean between = value % 1000 != 0;
+      return new Bound(whole(type, Math.floorDiv(value, 1000)), cut.after() || between);
+    }
+    return type == ScalarType.TIME && value < 0
+        ? lowest(type)
+        : new Bound(whole(type, value), cut.after());
+  }
+
+  /**
+   * The bound that leaves out only the empty value, which sorts first and reads as null; null for
+   * the types whose empty value is a value. Servers refuse an empty bound for some fixed widths.
+   */
+  static @Nullable Bound lowest(ScalarType type) {
+    return switch (type) {
+      case ASCII, TEXT, BLOB -> null;
+      case DECIMAL, VARINT -> new Bound(new byte[0], true);
+      case FLOAT, DOUBLE -> new Bound(floating(type, Double.NEGATIVE_INFINITY), false);
+      case BOOLEAN, TIME, DATE -> new Bound(new byte[type.width()], false);
+      default -> new Bound(whole(type, -1L << (Byte.SIZE * type.width() - 1)), false);
+    };
+  }
+
+  /** A partition key is found by its bytes, and 1.0 and 1.00, or two NaNs, differ in theirs. */
+  private static boolean hasManyForms(ScalarType type, Datum datum) {
+    return type == ScalarType.DECIMAL || (isFloating(type) && datum.equals(Datum.of(Double.NaN)));
+  }
+
+  /** Bytes that sort as the usual form does, but hash to other partitions. */
+  private static void addUnusualKeys(ScalarType type, Datum datum, List<byte[]> stored) {
+    if (type == ScalarType.VARINT) {
+      byte[] least = decimal(type, ((Datum.Decimal) datum).value());
+      for (int length = least.length + 1; length <= DecimalVector.MAX_VARINT_BYTES; length++) {
+        byte[] padded = new byte[length];
+        Arrays.fill(padded, (byte) (least[0] < 0 ? -1 : 0));
+        System.arraycopy(least, 0, padded, length - least.length, least.length);
+        stored.add(padded);
+      }
+    } else if (type == ScalarType.BOOLEAN && ((Datum.Rank) datum).value() != 0) {
+      for (int truth = 2; truth <= 0xFF; truth++) {
+        stored.add(new byte[] {(byte) truth});
+      }
+    }
+  }
+
+  public static void addForms(ScalarType type, Datum datum, List<byte[]> stored) {
+    if (datum instanceof Datum.Decimal decimal) {
+      stored.add(decimal(type, decimal.value()));
+    } else if (datum instanceof Datum.Bytes bytes) {
+      byte[] value = parse(type, bytes.value());
+      if (value != null) {
+        stored.add(value);
+      }
+    } else {
+      addNumberForms(type, ((Datum.Rank) datum).value(), stored);
+    }
+  }
+
+  private static void addNumberForms(ScalarType type, long value, List<byte[]> stored) {
+    if (isFloating(type)) {
+      double number = VectorOrder.unrank(value);
+      if (number == 0) {
+        stored.add(floating(type, -0.0));
+      }
+      stored.add(floating(type, number));
+    } else if (type != ScalarType.TIMESTAMP && type != ScalarType.LEGACY_DATE) {
+      stored.add(whole(type, value));
+    } else if (value % 1000 == 0) {
+      stored.add(whole(type, value / 1000));
+    }
+  }
+
+  /** The value that shows as exactly this text, if there is one. */
+  private static byte @Nullable [] parse(ScalarType type, byte[] shown) {
+    if (type.hasEmptyValue()) {
+      return isStorable(type, shown) ? shown : null;
+    }
+    String text = new String(shown, UTF_8);
+    byte[] value = type == ScalarType.INET ? address(text) : uuid(type, shown);
+    return value != null && ValueText.format(type, value, 0, value.length).equals(text)
+        ? value
+        : null;
+  }
+
+  private static byte @Nullable [] uuid(ScalarType type, byte[] text) {
+    byte[] uuid = new byte[UuidText.BYTES];
+    boolean valid =
+        UuidText.parse(text, 0, text.length, uuid, 0)
+            && (type != ScalarType.TIMEUUID || (uuid[6] & 0xF0) == 0x10);
+    return valid ? uuid : null;
+  }
+
+  private static byte @Nullable [] address(String text) {
+    boolean v4 = IPV4.matcher(text).matches();
+    if (!v4 && !IPV6.matcher(text).matches()) {
+      return null;
+    }
+    ByteBuffer address = ByteBuffer.allocate(v4 ? 4 : 16);
+    for (String group : text.split("[.:]", -1)) {
+      if (v4) {
+        address.put((byte) Integer.parseInt(group));
+      } else {
+        address.putShort((short) Integer.parseInt(group, 16));
+      }
+    }
+    return address.array();
+  }
+
+  private static boolean isStorable(ScalarType type, byte[] value) {
+    if (value.length > KeyCodec.MAX_BYTES || type == ScalarType.BLOB) {
+      return value.length <= KeyCodec.MAX_BYTES;
+    }
+    String text = new String(value, UTF_8);
+    return Arrays.equals(text.getBytes(UTF_8), value)
+        && (type == ScalarType.TEXT || text.length() == value.length);
+  }
+
+  private static boolean isFloating(ScalarType type) {
+    return type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
+  }
+
+  private static byte[] decimal(ScalarType type, BigDecimal value) {
+    return type == ScalarType.VARINT ? value.toBigInteger().toByteArray() : Decimals.encode(value);
+  }
+
+  private static byte[] floating(ScalarType type, double value) {
+    return whole(
+        type,
+        type == ScalarType.FLOAT
+            ? Float.floatToIntBits((float) value)
+            : Double.doubleToLongBits(value));
+  }
+
+  private static byte[] whole(ScalarType type, long value) {
+    byte[] bytes = new byte[Long.BYTES];
+    BigEndian.putLong(bytes, 0, type == ScalarType.DATE ? value ^ Integer.MIN_VALUE : value);
+    return Arrays.copyOfRange(bytes, Long.BYTES - type.width(), Long.BYTES);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads and writes CQL's definitions of tables, views and types. */
+package io.colonnade.storage.model.ddl;

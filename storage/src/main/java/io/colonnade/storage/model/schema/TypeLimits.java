@@ -1,0 +1,24 @@
+package io.colonnade.storage.model.schema;
+
+/** The limits on a type that both of its spellings are held to. */
+public final class TypeLimits {
+  /** The most levels that types may nest. */
+  public static final int MAX_DEPTH = 32;
+
+  /** The most types that one type may be made of, with its user types spelled out. */
+  public static final int MAX_PARTS = 10_000;
+
+  public static final int MAX_DIMENSION = 1 << 16;
+
+  /** Cassandra's default limit on a value. */
+  private static final long MAX_FIXED_LENGTH = 256 << 20;
+
+  private TypeLimits() {}
+
+  public static boolean allowsVector(CqlType element, long dimension) {
+    return dimension > 0
+        && dimension <= MAX_DIMENSION
+        && element.fixedLength() != 0
+        && dimension * element.fixedLength() <= MAX_FIXED_LENGTH;
+  }
+}

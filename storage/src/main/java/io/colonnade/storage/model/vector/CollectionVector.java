@@ -1,0 +1,96 @@
+package io.colonnade.storage.model.vector;
+
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
+import java.util.Arrays;
+
+/** Lists, sets, vectors and maps: each entry is a stretch of the child vectors. */
+public final class CollectionVector extends Vector {
+  private final Parts parts;
+  private final boolean emptyIsNull;
+  private final Vector[] children;
+  private int[] offsets = new int[INITIAL_CAPACITY + 1];
+
+  CollectionVector(CqlType type, Shape shape) {
+    parts = new Parts(type);
+    emptyIsNull = type.isMultiCell();
+    children = new Vector[type instanceof CqlType.MapOf ? 2 : 1];
+    Arrays.setAll(children, i -> Vector.of(Parts.typeOf(type, i), shape.part(i)));
+  }
+
+  /** The elements, or a map's keys. */
+  public Vector elements() {
+    return children[0];
+  }
+
+  /** A map's values. */
+  public Vector mapValues() {
+    return children[1];
+  }
+
+  public int offset(int index) {
+    return offsets[index];
+  }
+
+  public int length(int index) {
+    return offsets[index + 1] - offsets[index];
+  }
+
+  @Override
+  public void append(byte[] source, int offset, int length) {
+    if (length <= 0) {
+      appendNull();
+      return;
+    }
+    parts.reset(source, offset, length);
+    while (parts.next()) {
+      children[parts.index() & (children.length - 1)].append(
+          source, parts.offset(), parts.length());
+    }
+    endEntry();
+  }
+
+  /** Adds an entry made of what was appended to the children since the last one. */
+  public void endEntry() {
+    reserve(1);
+    offsets[++size] = children[0].size;
+    if (emptyIsNull && length(size - 1) == 0) {
+      setNull(size - 1);
+    }
+  }
+
+  @Override
+  public void appendNull() {
+    endEntry();
+    setNull(size - 1);
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    for (Vector child : children) {
+      child.clear();
+    }
+  }
+
+  @Override
+  public long bytesUsed() {
+    return super.bytesUsed() + bytesUsed(children);
+  }
+
+  @Override
+  void appendValueFrom(Vector source, int index) {
+    CollectionVector from = (CollectionVector) source;
+    for (int child = 0; child < children.length; child++) {
+      for (int i = from.offsets[index]; i < from.offsets[index + 1]; i++) {
+        children[child].appendFrom(from.children[child], i);
+      }
+    }
+    endEntry();
+  }
+
+  @Override
+  void grow(int capacity) {
+    offsets = Arrays.copyOf(offsets, capacity + 1);
+  }
+}

@@ -1,2 +1,0 @@
-/** Tables, columns and CQL types: their order, their names and their CQL text. */
-package io.colonnade.storage.schema;

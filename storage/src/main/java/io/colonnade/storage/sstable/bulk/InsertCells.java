@@ -1,0 +1,246 @@
+package io.colonnade.storage.sstable.bulk;
+
+import static io.colonnade.storage.table.CellSink.NEVER;
+import static io.colonnade.storage.table.CellSink.NO_TIMESTAMP;
+import static io.colonnade.storage.table.CellSink.NO_TTL;
+
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.PlainRowSink;
+import io.colonnade.storage.table.Cell;
+import io.colonnade.storage.table.CellSink;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns buffered rows into the cells that CQL's INSERT would leave. Each method takes the stretch
+ * of rows that share a key, and settles their conflicts column by column as Cassandra does.
+ */
+final class InsertCells {
+  private final int[] addresses;
+  private final PlainRowSink sink;
+  private final long assignedTimestamp;
+  private final boolean ignoreNulls;
+  private final long nowSeconds;
+  private final boolean hasMarker;
+  private final boolean hasHiddenValue;
+  private final boolean hasRows;
+  private final int firstStatic;
+  private final int firstRegular;
+
+  /** By field of a buffered row. */
+  private final Column[] columns;
+
+  private final @Nullable CollectionCells[] elements;
+
+  /** The row whose value wins in each field, or -1. */
+  private final int[] winners;
+
+  private final RowArena.View row;
+  private final RowArena.View rival;
+  private final Values clustering = new Values();
+  private final Cell cell = new Cell();
+  private int shown = -1;
+
+  /**
+   * Writes to {@code sink}.
+   *
+   * @param assignedTimestamp that of every row, or {@link CellSink#NO_TIMESTAMP} for their own
+   */
+  InsertCells(
+      Inserts inserts, RowArena arena, int[] addresses, PlainRowSink sink, long assignedTimestamp) {
+    this.addresses = addresses;
+    this.sink = sink;
+    this.assignedTimestamp = assignedTimestamp;
+    ignoreNulls = inserts.ignoreNulls();
+    nowSeconds = inserts.nowSeconds();
+    hasMarker = inserts.schema().layout() == TableSchema.Layout.CQL;
+    hasHiddenValue = inserts.schema().hasHiddenValue();
+    firstStatic = inserts.clustering().size();
+    firstRegular = firstStatic + inserts.statics().size();
+    hasRows = firstStatic == inserts.schema().clustering().size();
+    columns =
+        Stream.of(inserts.clustering(), inserts.statics(), inserts.regulars())
+            .flatMap(List::stream)
+            .toArray(Column[]::new);
+    elements = new CollectionCells[columns.length];
+    for (int field = firstStatic; field < columns.length; field++) {
+      if (columns[field].type().isMultiCell()) {
+        elements[field] = new CollectionCells(columns[field]);
+      }
+    }
+    winners = new int[columns.length];
+    row = arena.newView();
+    rival = arena.newView();
+  }
+
+  void writeStatics(int from, int to) {
+    if (firstStatic < firstRegular && findWinners(from, to, firstStatic, firstRegular)) {
+      sink.startStaticRow();
+      writeCells(from, to, firstStatic, firstRegular);
+    }
+  }
+
+  /** Tries the short cut for a row that has no rival and is not the last of its partition. */
+  boolean offerRow(int index) {
+    show(index);
+    return hasMarker
+        && hasRows
+        && sink.offerRow(
+            row.bytes,
+            row.offsets,
+            row.lengths,
+            firstRegular,
+            timestamp(),
+            row.ttl,
+            expiry(row.ttl));
+  }
+
+  void writeRow(int from, int to) {
+    show(from);
+    if (!hasRows || (firstStatic > 0 && row.lengths[0] < 0)) {
+      return;
+    }
+    clustering.clear();
+    for (int field = 0; field < firstStatic; field++) {
+      clustering.add(row.bytes, row.offsets[field], row.lengths[field]);
+    }
+    boolean hasCells = findWinners(from, to, firstRegular, columns.length);
+    if (hasMarker) {
+      show(latest(from, to));
+      sink.startRow(clustering, timestamp(), row.ttl, expiry(row.ttl), NO_TIMESTAMP, NEVER);
+    } else if (hasCells || hasHiddenValue) {
+      sink.startRow(clustering, NO_TIMESTAMP, NO_TTL, NEVER, NO_TIMESTAMP, NEVER);
+    } else {
+      return;
+    }
+    if (hasHiddenValue) {
+      show(latest(from, to));
+      cell.timestamp = timestamp();
+      fill(row.ttl, 0, 0);
+      sink.cell(Column.HIDDEN_VALUE, cell);
+    }
+    writeCells(from, to, firstRegular, columns.length);
+  }
+
+  /** The row whose marker wins: the latest, and among those the one that expires, and last. */
+  private int latest(int from, int to) {
+    int best = from;
+    for (int i = from + 1; i < to; i++) {
+      show(best);
+      rival.moveTo(addresses[i], 0);
+      if (rival.rank > row.rank || (rival.rank == row.rank && rival.ttl > row.ttl)) {
+        best = i;
+      }
+    }
+    return best;
+  }
+
+  /** Whether any of the fields has a value or a deletion to write. */
+  private boolean findWinners(int from, int to, int firstField, int endField) {
+    boolean any = false;
+    show(from);
+    for (int field = firstField; field < endField; field++) {
+      winners[field] = ignoreNulls && row.lengths[field] < 0 ? -1 : from;
+      any |= winners[field] >= 0;
+    }
+    for (int i = from + 1; i < to; i++) {
+      rival.moveTo(addresses[i], endField);
+      for (int field = firstField; field < endField; field++) {
+        if ((!ignoreNulls || rival.lengths[field] >= 0) && rivalWins(field)) {
+          winners[field] = i;
+          any = true;
+        }
+      }
+    }
+    return any;
+  }
+
+  private boolean rivalWins(int field) {
+    if (winners[field] < 0) {
+      return true;
+    }
+    show(winners[field]);
+    if (rival.rank != row.rank) {
+      return rival.rank > row.rank;
+    }
+    return CollectionCells.compareTied(
+            rival.ttl,
+            rival.bytes,
+            rival.offsets[field],
+            rival.lengths[field],
+            row.ttl,
+            row.bytes,
+            row.offsets[field],
+            row.lengths[field])
+        > 0;
+  }
+
+  private void writeCells(int from, int to, int firstField, int endField) {
+    for (int field = firstField; field < endField; field++) {
+      if (winners[field] < 0) {
+        continue;
+      }
+      show(winners[field]);
+      cell.timestamp = timestamp();
+      CollectionCells parts = elements[field];
+      if (parts == null) {
+        cell.bytes = row.bytes;
+        cell.pathLength = -1;
+        fill(row.ttl, row.offsets[field], row.lengths[field]);
+        sink.cell(columns[field], cell);
+      } else {
+        writeElements(from, to, field, parts);
+      }
+    }
+    sink.endRow();
+  }
+
+  /** The deletion is just before the write, so rows with one timestamp all keep their elements. */
+  private void writeElements(int from, int to, int field, CollectionCells parts) {
+    sink.columnDeletion(columns[field], cell.timestamp - 1, nowSeconds);
+    long rank = row.rank;
+    parts.clear();
+    for (int i = from; i < to; i++) {
+      show(i);
+      if (row.rank == rank && row.lengths[field] > 0) {
+        parts.add(row.bytes, row.offsets[field], row.lengths[field], row.ttl);
+      }
+    }
+    parts.sort();
+    Values values = parts.pathsAndValues();
+    cell.bytes = values.bytes();
+    for (int i = 0; i < parts.size(); i++) {
+      int element = parts.get(i);
+      cell.pathOffset = values.offset(2 * element);
+      cell.pathLength = values.length(2 * element);
+      fill(parts.ttl(element), values.offset(2 * element + 1), values.length(2 * element + 1));
+      sink.cell(columns[field], cell);
+    }
+  }
+
+  /** Makes the cell a value, or a tombstone for a null. */
+  private void fill(int ttl, int offset, int length) {
+    cell.ttl = length < 0 ? NO_TTL : ttl;
+    cell.expiry = length < 0 ? nowSeconds : expiry(ttl);
+    cell.valueOffset = offset;
+    cell.valueLength = Math.max(0, length);
+  }
+
+  private void show(int index) {
+    if (shown != index) {
+      row.moveTo(addresses[index]);
+      shown = index;
+    }
+  }
+
+  private long timestamp() {
+    return assignedTimestamp == NO_TIMESTAMP ? row.rank : assignedTimestamp;
+  }
+
+  private long expiry(int ttl) {
+    return ttl == NO_TTL ? NEVER : nowSeconds + ttl;
+  }
+}

@@ -1,0 +1,194 @@
+package io.colonnade.storage.sstable.bulk;
+
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.model.ring.KeyCodec;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.ValueText;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.FileHeader;
+import io.colonnade.storage.table.RowWriter;
+import io.colonnade.storage.table.WriteRequest;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shape of one write's rows, and the rules that each must meet. A buffer keeps a row's
+ * clustering, then its static values, then its regular ones, the latter two in the order of cells.
+ * Not for use by two threads.
+ */
+public final class Inserts {
+  /** The largest value that a server reads by default; a row may be no larger either. */
+  public static final int MAX_ROW_BYTES = 256 << 20;
+
+  /** Twenty years, as in Cassandra. */
+  private static final int MAX_TTL = 630_720_000;
+
+  private final TableSchema schema;
+  private final List<Column> columns;
+  private final boolean ignoreNulls;
+  private final long nowSeconds;
+  private final int defaultTtl;
+  private final KeyCodec keyCodec;
+  private final List<Column> clustering;
+  private final List<Column> statics;
+  private final List<Column> regulars;
+  private final int[] keyFields;
+  private final int[] clusteringFields;
+  private final int[] regularFields;
+
+  /** The dropped namesake of a written column that hides the most, if there is one. */
+  private final TableSchema.@Nullable Dropped lastDropped;
+
+  /**
+   * Checks that the request's columns can make rows of the table.
+   *
+   * @param nowSeconds when TTLs start and tombstones are made
+   */
+  public Inserts(TableSchema schema, WriteRequest request, long nowSeconds) {
+    this.schema = schema;
+    this.columns = request.columns();
+    this.ignoreNulls = request.ignoreNulls();
+    this.nowSeconds = nowSeconds;
+    defaultTtl = schema.defaultTtl();
+    keyCodec = new KeyCodec(schema);
+    statics = FileHeader.inCellOrder(columns, Column.Kind.STATIC);
+    regulars = FileHeader.inCellOrder(columns, Column.Kind.REGULAR);
+    boolean onlyStatics = !statics.isEmpty() && columns.stream().allMatch(Column::isPerPartition);
+    clustering = onlyStatics ? List.of() : schema.clustering();
+    keyFields = fieldsOf(schema.partitionKey());
+    clusteringFields = fieldsOf(clustering);
+    regularFields = fieldsOf(regulars);
+    Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
+    lastDropped =
+        schema.dropped().stream()
+            .filter(dropped -> names.contains(dropped.column().name()))
+            .max(Comparator.comparingLong(TableSchema.Dropped::timestamp))
+            .orElse(null);
+  }
+
+  TableSchema schema() {
+    return schema;
+  }
+
+  boolean ignoreNulls() {
+    return ignoreNulls;
+  }
+
+  long nowSeconds() {
+    return nowSeconds;
+  }
+
+  KeyCodec keyCodec() {
+    return keyCodec;
+  }
+
+  /** The clustering columns that rows have: none if the write sets only static values. */
+  List<Column> clustering() {
+    return clustering;
+  }
+
+  List<Column> statics() {
+    return statics;
+  }
+
+  List<Column> regulars() {
+    return regulars;
+  }
+
+  int[] keyFields() {
+    return keyFields;
+  }
+
+  int firstClusteringField() {
+    return clusteringFields[0];
+  }
+
+  int[] storedFields() {
+    return fieldsOf(Stream.of(clustering, statics, regulars).flatMap(List::stream).toList());
+  }
+
+  int ttlFor(int ttl) {
+    if (ttl < RowWriter.DEFAULT_TTL || ttl > MAX_TTL) {
+      throw new ColonnadeException(
+          "A TTL must be 0 to %d seconds, but is %d".formatted(MAX_TTL, ttl));
+    }
+    return ttl == RowWriter.DEFAULT_TTL ? defaultTtl : ttl;
+  }
+
+  /** Refuses a row that cannot be stored, and tells whether it sets only static values. */
+  boolean check(Values row, long timestamp) {
+    if (row.byteSize() > MAX_ROW_BYTES) {
+      throw refusal(row, "it is larger than the limit of " + MAX_ROW_BYTES + " bytes");
+    }
+    if (lastDropped != null
+        && timestamp != RowWriter.ASSIGN_TIMESTAMP
+        && timestamp <= lastDropped.timestamp()) {
+      throw refusal(row, hiddenBy(lastDropped));
+    }
+    requireValues(row, keyFields);
+    if (!statics.isEmpty() && allNull(row, clusteringFields) && allNull(row, regularFields)) {
+      return true;
+    }
+    requireValues(row, clusteringFields);
+    return false;
+  }
+
+  /** Why a cell of a column that came back is refused if it is not newer than the drop. */
+  public static String hiddenBy(TableSchema.Dropped drop) {
+    return "column %s was once dropped, which hides what is written to it at or before timestamp %d"
+        .formatted(drop.column().name(), drop.timestamp());
+  }
+
+  ColonnadeException refusal(Values row, String reason) {
+    Values key = new Values();
+    for (int field : keyFields) {
+      key.add(row.get(field));
+    }
+    return new ColonnadeException(
+        "Cannot write a row of %s where %s: %s"
+            .formatted(
+                schema.qualifiedName(), ValueText.describe(schema.partitionKey(), key), reason));
+  }
+
+  private void requireValues(Values row, int[] fields) {
+    for (int field : fields) {
+      if (row.isNull(field)) {
+        throw refusal(row, "key column " + columns.get(field).name() + " is null");
+      }
+    }
+  }
+
+  private static boolean allNull(Values row, int[] fields) {
+    for (int field : fields) {
+      if (!row.isNull(field)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int[] fieldsOf(List<Column> wanted) {
+    Map<String, Integer> fields = new HashMap<>();
+    for (int field = 0; field < columns.size(); field++) {
+      fields.put(columns.get(field).name(), field);
+    }
+    int[] result = new int[wanted.size()];
+    for (int i = 0; i < result.length; i++) {
+      Integer field = fields.get(wanted.get(i).name());
+      if (field == null) {
+        throw new ColonnadeException(
+            "A write to %s needs its key column %s"
+                .formatted(schema.qualifiedName(), wanted.get(i).name()));
+      }
+      result[i] = field;
+    }
+    return result;
+  }
+}

@@ -1,0 +1,123 @@
+package io.colonnade.storage.sstable.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.Partitioner;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.Cell;
+import io.colonnade.storage.table.CellSink;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records whole partitions of raw cells, to play them back in the order of the Murmur3 ring. It is
+ * for sources in another order, such as a ring with another partitioner.
+ */
+public final class PartitionBuffer implements CellSink {
+  /** A recorded call with its objects. */
+  private static final int CALL_BYTES = 160;
+
+  private record Recording(PartitionKey key, List<Consumer<CellSink>> calls) {}
+
+  private final List<Recording> complete = new ArrayList<>();
+  private @Nullable Recording open;
+  private long bytesUsed;
+
+  public long bytesUsed() {
+    return bytesUsed;
+  }
+
+  /** Plays and forgets the partitions that have ended, by token. A key may repeat. */
+  public void drainCompleteTo(CellSink sink) {
+    complete.sort(Comparator.comparing(Recording::key, Partitioner.MURMUR3));
+    complete.forEach(partition -> partition.calls().forEach(call -> call.accept(sink)));
+    complete.clear();
+    bytesUsed = 0;
+  }
+
+  /** Plays and forgets the start of a partition, whose rest the caller then gives the sink. */
+  public void drainOpenTo(CellSink sink) {
+    requireNonNull(open).calls().forEach(call -> call.accept(sink));
+    open = null;
+  }
+
+  @Override
+  public void startPartition(byte[] key, int keyLength, long deletionTimestamp, long deletedAt) {
+    byte[] copy = Arrays.copyOf(key, keyLength);
+    open = new Recording(Partitioner.MURMUR3.key(copy), new ArrayList<>());
+    keep(keyLength, sink -> sink.startPartition(copy, keyLength, deletionTimestamp, deletedAt));
+  }
+
+  @Override
+  public void rangeDeletion(Values prefix, boolean after, long timestamp, long deletedAt) {
+    Values copy = prefix.copy();
+    keep(copy.bytes().length, sink -> sink.rangeDeletion(copy, after, timestamp, deletedAt));
+  }
+
+  @Override
+  public void startStaticRow() {
+    keep(0, CellSink::startStaticRow);
+  }
+
+  @Override
+  public void startRow(
+      Values clustering,
+      long timestamp,
+      int ttl,
+      long expiry,
+      long deletionTimestamp,
+      long deletedAt) {
+    Values copy = clustering.copy();
+    keep(
+        copy.bytes().length,
+        sink -> sink.startRow(copy, timestamp, ttl, expiry, deletionTimestamp, deletedAt));
+  }
+
+  @Override
+  public void columnDeletion(Column column, long timestamp, long deletedAt) {
+    keep(0, sink -> sink.columnDeletion(column, timestamp, deletedAt));
+  }
+
+  @Override
+  public void cell(Column column, Cell cell) {
+    Cell copy = new Cell();
+    copy.timestamp = cell.timestamp;
+    copy.ttl = cell.ttl;
+    copy.expiry = cell.expiry;
+    copy.pathLength = cell.pathLength;
+    copy.valueOffset = Math.max(0, cell.pathLength);
+    copy.valueLength = Math.max(0, cell.valueLength);
+    copy.bytes = new byte[copy.valueOffset + copy.valueLength];
+    if (cell.pathLength > 0) {
+      System.arraycopy(cell.bytes, cell.pathOffset, copy.bytes, 0, cell.pathLength);
+    }
+    if (cell.valueLength > 0) {
+      System.arraycopy(
+          cell.bytes, cell.valueOffset, copy.bytes, copy.valueOffset, cell.valueLength);
+    }
+    keep(copy.bytes.length, sink -> sink.cell(column, copy));
+  }
+
+  @Override
+  public void endRow() {
+    keep(0, CellSink::endRow);
+  }
+
+  @Override
+  public void endPartition() {
+    keep(0, CellSink::endPartition);
+    complete.add(requireNonNull(open));
+    open = null;
+  }
+
+  private void keep(int bytes, Consumer<CellSink> call) {
+    requireNonNull(open).calls().add(call);
+    bytesUsed += bytes + CALL_BYTES;
+  }
+}

@@ -1,0 +1,166 @@
+package io.colonnade.storage.sstable.decoder;
+
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.ValueOrder;
+import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.sstable.RowFlags;
+import io.colonnade.storage.sstable.decoder.FileLayout.Stored;
+import io.colonnade.storage.table.CellSink;
+import java.util.Arrays;
+
+/**
+ * A block of the plain rows ahead of a cursor: rows that their own marker or first cell keeps
+ * alive, as INSERT and UPDATE write them.
+ *
+ * <p>The block is only a cache. The cursor always stands before the block's head row, so the
+ * general path can take over at any row.
+ */
+public final class PlainRows {
+  public static final int MAX_ROWS = 2048;
+
+  private static final int MIN_ROWS = 16;
+
+  private final RowCursor cursor;
+  private final DataWindow window;
+  private final Projection projection;
+
+  /** The last time that a column that is read was dropped; older rows are not plain. */
+  private final long dropTime;
+
+  private RowFinder rows;
+  private CellFinder cells;
+  private long[] sortKeys = new long[MIN_ROWS];
+  private boolean hasSortKeys;
+  private int head;
+  private int count;
+
+  /** Small after a seek, so that little is wasted if another follows. */
+  private int budget = MIN_ROWS;
+
+  PlainRows(RowCursor cursor, Projection projection) {
+    this.cursor = cursor;
+    this.window = cursor.window();
+    this.projection = projection;
+    dropTime =
+        Arrays.stream(cursor.layout().regulars())
+            .filter(column -> projection.laneOfSlot(column.slot()) != ColumnSlots.NONE)
+            .mapToLong(Stored::dropTime)
+            .reduce(CellSink.NO_TIMESTAMP, Math::max);
+    rows = new RowFinder(cursor, projection, MIN_ROWS);
+    cells = new CellFinder(cursor, projection, rows);
+  }
+
+  public int head() {
+    return head;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public boolean isEmpty() {
+    return head == count;
+  }
+
+  /** Whether the partition is known to end after the block. */
+  public boolean isLast() {
+    int next = rows.starts[count];
+    return next < window.limit() && window.bytes()[next] == RowFlags.END_OF_PARTITION;
+  }
+
+  public byte[] bytes() {
+    return window.bytes();
+  }
+
+  public ColumnOffsets lane(int lane) {
+    return cells.lanes[lane];
+  }
+
+  public long[] timestamps() {
+    return rows.timestamps;
+  }
+
+  public byte[] traits() {
+    return cells.traits;
+  }
+
+  public void readClustering(int row, Values target) {
+    cursor.readClustering(
+        rows.starts[row] + 1 - window.position(), projection.clustering().size(), target);
+  }
+
+  /** For each row, the {@link ValueOrder#prefix} of its first clustering value, in stored order. */
+  public long[] sortKeys() {
+    if (!hasSortKeys && !projection.clustering().isEmpty()) {
+      Column first = projection.clustering().get(0);
+      long flip = first.descending() ? -1 : 0;
+      byte[] bytes = window.bytes();
+      ColumnOffsets lane = lane(0);
+      if (first.type() == ScalarType.TIMESTAMP || first.type() == ScalarType.BIGINT) {
+        for (int row = head; row < count; row++) {
+          sortKeys[row] = BigEndian.getLong(bytes, lane.offsets[row]) ^ flip;
+        }
+      } else {
+        for (int row = head; row < count; row++) {
+          sortKeys[row] =
+              ValueOrder.prefix(first.type(), bytes, lane.offsets[row], lane.lengths[row]) ^ flip;
+        }
+      }
+      hasSortKeys = true;
+    }
+    return sortKeys;
+  }
+
+  /** Moves the cursor to before a row of the block, or past the block. */
+  public void consumeTo(int row) {
+    if (row > head) {
+      window.skip(rows.starts[row] - rows.starts[head]);
+      cursor.moved();
+      head = row;
+    }
+  }
+
+  /** Follows the cursor past one item. */
+  void skipOne() {
+    head = Math.min(head + 1, count);
+  }
+
+  public void discard() {
+    head = count;
+    budget = MIN_ROWS;
+  }
+
+  /** Finds the plain rows ahead, if any, among those newer than the deletion in force. */
+  public void stage(long deletedUpTo) {
+    if (sortKeys.length < budget) {
+      sortKeys = new long[budget];
+      rows = new RowFinder(cursor, projection, budget);
+      cells = new CellFinder(cursor, projection, rows);
+    }
+    window.topUp();
+    head = 0;
+    count = rows.find(budget, Math.max(deletedUpTo, dropTime));
+    hasSortKeys = false;
+    if (count > 0) {
+      cells.find(count, deletedUpTo);
+    }
+    if (projection.now() == Projection.RAW) {
+      endBeforeIrregularRow();
+    }
+    if (count == budget) {
+      budget = Math.min(MAX_ROWS, budget * 4);
+    }
+  }
+
+  /** Lanes show neither tombstones nor a cell's own times, which raw cells must keep. */
+  private void endBeforeIrregularRow() {
+    for (int row = 0; row < count; row++) {
+      if ((cells.traits[row] & CellFinder.IRREGULAR) != 0) {
+        count = row;
+        budget = Math.max(MIN_ROWS, budget / 4);
+      }
+    }
+  }
+}

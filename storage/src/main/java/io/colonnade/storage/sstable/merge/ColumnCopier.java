@@ -1,0 +1,115 @@
+package io.colonnade.storage.sstable.merge;
+
+import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.vector.CollectionVector;
+import io.colonnade.storage.model.vector.NumberVector;
+import io.colonnade.storage.model.vector.Vector;
+import io.colonnade.storage.sstable.decoder.ColumnOffsets;
+import io.colonnade.storage.sstable.decoder.PlainRows;
+import java.util.Arrays;
+
+/** Copies one column of the rows that a {@link PlainMerger} picked into a vector. */
+final class ColumnCopier {
+  private byte[][] bytes = new byte[0][];
+  private int[][] offsets = new int[0][];
+
+  /** Returns about how many bytes the vector grew by, not counting numbers. */
+  long copyValues(PlainMerger picked, int lane, int rows, Vector vector) {
+    if (vector instanceof NumberVector numbers && allHaveWidth(picked, lane, numbers)) {
+      numbers.reserve(rows);
+      if (picked.blockCount() == 1) {
+        copyNumbers(picked.block(0), lane, picked.pickedRows()[0], rows, numbers);
+      } else {
+        gatherNumbers(picked, lane, rows, numbers);
+      }
+      numbers.adoptSerialized(rows);
+      return 0;
+    }
+    long copied = 0;
+    for (int i = 0; i < rows; i++) {
+      PlainRows block = picked.blockOf(i);
+      ColumnOffsets values = block.lane(lane);
+      int row = picked.rowOf(i);
+      vector.append(block.bytes(), values.offsets[row], values.lengths[row]);
+      copied += values.lengths[row];
+    }
+    return copied;
+  }
+
+  /** Returns about how many bytes the vector grew by. */
+  long copyCollections(
+      PlainMerger picked, int lane, int rows, CqlType type, CollectionVector vector) {
+    long copied = 0;
+    for (int i = 0; i < rows; i++) {
+      PlainRows block = picked.blockOf(i);
+      ColumnOffsets values = block.lane(lane);
+      int row = picked.rowOf(i);
+      if (values.lengths[row] != ColumnOffsets.ABSENT) {
+        values.elements.appendRow(row, block.bytes(), type, vector);
+        copied += values.lengths[row];
+      }
+      vector.endEntry();
+    }
+    return copied;
+  }
+
+  void copyTimestamps(PlainMerger picked, int lane, int rows, NumberVector vector) {
+    for (int i = 0; i < rows; i++) {
+      ColumnOffsets values = picked.blockOf(i).lane(lane);
+      int row = picked.rowOf(i);
+      if (values.lengths[row] == ColumnOffsets.ABSENT) {
+        vector.appendNull();
+      } else {
+        vector.appendLong(values.timestamps[row]);
+      }
+    }
+  }
+
+  private static boolean allHaveWidth(PlainMerger picked, int lane, NumberVector vector) {
+    int width = vector.type().width();
+    for (int i = 0; i < picked.blockCount(); i++) {
+      if (picked.block(i).lane(lane).width != width) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void copyNumbers(
+      PlainRows block, int lane, int from, int rows, NumberVector vector) {
+    byte[] source = block.bytes();
+    int[] at = block.lane(lane).offsets;
+    long[] values = vector.values();
+    int to = vector.size();
+    int shift = shiftOf(vector);
+    for (int i = 0; i < rows; i++) {
+      values[to + i] = BigEndian.getLong(source, at[from + i]) >> shift;
+    }
+  }
+
+  private void gatherNumbers(PlainMerger picked, int lane, int rows, NumberVector vector) {
+    if (bytes.length < picked.blockCount()) {
+      bytes = Arrays.copyOf(bytes, picked.blockCount());
+      offsets = Arrays.copyOf(offsets, picked.blockCount());
+    }
+    for (int i = 0; i < picked.blockCount(); i++) {
+      bytes[i] = picked.block(i).bytes();
+      offsets[i] = picked.block(i).lane(lane).offsets;
+    }
+    int[] blocks = picked.pickedBlocks();
+    int[] blockRows = picked.pickedRows();
+    long[] values = vector.values();
+    int to = vector.size();
+    int shift = shiftOf(vector);
+    for (int i = 0; i < rows; i++) {
+      int block = blocks[i];
+      values[to + i] = BigEndian.getLong(bytes[block], offsets[block][blockRows[i]]) >> shift;
+    }
+  }
+
+  /** A number of any width is read as a long and shifted down; the window's slack allows that. */
+  private static int shiftOf(NumberVector vector) {
+    return Long.SIZE - Byte.SIZE * vector.type().width();
+  }
+}

@@ -1,0 +1,31 @@
+package io.colonnade.storage.sstable.merge;
+
+import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.TokenRange;
+import io.colonnade.storage.model.ring.TokenRanges;
+import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.sstable.SSTable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a table that one reader merges.
+ *
+ * @param files all with one partitioner
+ * @param owned for some of the files, the only tokens whose partitions count
+ * @param keys the partitions to look up, in this order; null to scan the range
+ */
+public record MergeSource(
+    TableSchema schema,
+    List<SSTable> files,
+    Map<SSTable, TokenRanges> owned,
+    TokenRange range,
+    @Nullable List<PartitionKey> keys,
+    List<Slice> slices) {
+  boolean counts(SSTable file, long token) {
+    TokenRanges ranges = owned.isEmpty() ? null : owned.get(file);
+    return ranges == null || ranges.contains(token);
+  }
+}
