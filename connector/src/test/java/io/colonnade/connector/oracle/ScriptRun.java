@@ -33,7 +33,9 @@ final class ScriptRun implements AutoCloseable {
   private static final String BROADCAST = "spark.sql.autoBroadcastJoinThreshold";
   private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
   private static final String ADAPTIVE = "spark.sql.adaptive.enabled";
-  private static final int OTHER_ORDERS = 8;
+
+  /** Some answers arise from few orders. The search ends as soon as a difference is explained. */
+  private static final int OTHER_ORDERS = 100;
 
   /** Compiling a query takes far longer than interpreting it on so few rows. */
   private static final Map<String, String> INTERPRETED =
@@ -188,15 +190,19 @@ final class ScriptRun implements AutoCloseable {
       spark.conf().set(SHUFFLE_PARTITIONS, 1 + i % 3);
       spark.conf().set(BROADCAST, i % 2 == 0 ? "10m" : "-1");
       own.add(Outcome.of(spark.sql(sql)));
-      if (own.contains(actual)) {
+      if (agreesWhereTheyDo(actual, own)) {
         return true;
       }
     }
+    return false;
+  }
+
+  private static boolean agreesWhereTheyDo(Outcome actual, List<Outcome> own) {
     List<Function<Outcome, Object>> aspects =
         List.of(Outcome::types, Outcome::rows, Outcome::order, outcome -> outcome.rows().size());
     return aspects.stream()
         .filter(aspect -> own.stream().map(aspect).distinct().count() == 1)
-        .allMatch(aspect -> aspect.apply(actual).equals(aspect.apply(expected)));
+        .allMatch(aspect -> aspect.apply(actual).equals(aspect.apply(own.get(0))));
   }
 
   /** Gives the sessions on the store a view of that name. */
