@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** The tokens of CQL text, one at a time, and errors that say where they are. */
 final class CqlLexer {
-  static final int MAX_LENGTH = 4 << 20;
+  static final int MAX_LENGTH = 32 << 20;
 
   /** Cassandra prints a compact table's definition inside a comment that starts like this. */
   private static final Pattern LEGACY_TABLE =
@@ -39,10 +39,6 @@ final class CqlLexer {
 
   boolean atEnd() {
     return kind == Kind.END;
-  }
-
-  boolean atWord() {
-    return kind == Kind.WORD;
   }
 
   boolean atString() {
@@ -110,6 +106,47 @@ final class CqlLexer {
   void skipStatement() {
     while (!atEnd() && !at(";")) {
       advance();
+    }
+  }
+
+  void expectEndOfStatement() {
+    if (!atEnd() && !at(";")) {
+      throw expected("';'");
+    }
+  }
+
+  /** Makes the token that starts at this offset the current one. */
+  void moveTo(int offset) {
+    end = offset;
+    advance();
+  }
+
+  /** Passes a pair of brackets with everything between them. */
+  void skipBrackets(String open, String close) {
+    expect(open);
+    for (int depth = 1; depth > 0; advance()) {
+      if (atEnd() || at(";")) {
+        throw expected("'" + close + "'");
+      }
+      depth += at(open) ? 1 : at(close) ? -1 : 0;
+    }
+  }
+
+  /** Passes a map, a string, a number or any other constant. */
+  void skipValue() {
+    if (at("{")) {
+      skipBrackets("{", "}");
+    } else if (atString()) {
+      advance();
+    } else {
+      // A number or a UUID is several tokens joined by signs and points.
+      accept("-");
+      do {
+        if (kind != Kind.WORD) {
+          throw expected("a value");
+        }
+        advance();
+      } while (accept(".") || accept("-") || accept("+"));
     }
   }
 
@@ -199,7 +236,7 @@ final class CqlLexer {
     return found + closing.length();
   }
 
-  /** Editors add a byte order mark, and web pages spaces that do not break. */
+  /** Editors add a byte order mark, and text copied from the web has non-breaking spaces. */
   private static boolean isBlank(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
   }

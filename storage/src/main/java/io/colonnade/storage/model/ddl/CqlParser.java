@@ -1,79 +1,94 @@
 package io.colonnade.storage.model.ddl;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.model.ddl.ScriptIndex.Statement;
+import io.colonnade.storage.model.ddl.ScriptIndex.Verb;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.CqlType.UserType;
 import io.colonnade.storage.model.schema.TableSchema;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads table definitions and types from CQL. Errors give the line and column. */
+/**
+ * Reads table definitions and types from CQL. Only the table that is asked for is parsed, with the
+ * types that it uses, so a script may hold a whole cluster's schema. Errors give the line and
+ * column. Thread-safe.
+ */
 public final class CqlParser {
-  private static final int MAX_TABLES = 10_000;
+  private final String cql;
+  private final Function<String, @Nullable UserType> otherTypes;
+  private final ScriptIndex script;
+  private final List<Statement> tables;
+  private final List<Statement> views;
 
-  private final CqlLexer in;
-  private final Map<String, UserType> userTypes = new HashMap<>();
-  private final CqlTypeParser types;
-  private final List<CreateTableStatement> tables = new ArrayList<>();
-  private final List<CreateViewStatement> views = new ArrayList<>();
-  private String currentKeyspace = "";
+  /** Whether the definition is for a new table, which must do all that the CQL asks of it. */
+  private final boolean forNewTable;
 
-  private CqlParser(String cql, Function<String, @Nullable UserType> otherTypes) {
-    in = new CqlLexer(cql);
-    types =
-        new CqlTypeParser(
-            in, name -> userTypes.containsKey(name) ? userTypes.get(name) : otherTypes.apply(name));
+  private CqlParser(
+      String cql, Function<String, @Nullable UserType> otherTypes, boolean forNewTable) {
+    this.cql = cql;
+    this.otherTypes = otherTypes;
+    this.forNewTable = forNewTable;
+    script = new ScriptIndex(cql);
+    tables = script.tables();
+    views = script.views();
   }
 
   /**
-   * A table from a column list with its PRIMARY KEY and perhaps a WITH clause, or from a script of
-   * CREATE TYPE, CREATE TABLE and ALTER TABLE. A column list may also follow CREATE TYPE
-   * statements.
+   * A new table's definition, from a column list with its PRIMARY KEY and perhaps a WITH clause, or
+   * from a script of CREATE TYPE, CREATE TABLE and ALTER TABLE. A column list may also follow
+   * CREATE TYPE statements. Constraints and TTL columns are refused, since no schema keeps them.
    *
-   * <p>The result has the given keyspace and name, or the script's where those are empty. Of
-   * several tables in a script, they choose one.
+   * <p>The result has the given keyspace and name, or the script's where those are empty. If the
+   * script has several tables, the keyspace and name choose one.
    */
   public static TableSchema parseTable(String cql, String keyspace, String table) {
-    return script(cql, name -> null).table(keyspace, table);
+    return new CqlParser(cql, name -> null, true).table(keyspace, table);
   }
 
-  /** Reads a script, which may use user types that {@code otherTypes} gives, unfrozen. */
+  /**
+   * A script that describes existing tables.
+   *
+   * @param otherTypes finds, unfrozen, the user types that the script does not define
+   */
   public static CqlParser script(String cql, Function<String, @Nullable UserType> otherTypes) {
-    CqlParser parser = new CqlParser(cql, otherTypes);
-    parser.readScript();
-    return parser;
+    return new CqlParser(cql, otherTypes, false);
   }
 
   /** See {@link #parseTable}. A materialized view is chosen only by its name. */
   public TableSchema table(String keyspace, String table) {
-    TableSchema schema =
-        views.stream()
-            .filter(view -> view.name().equals(table) && named(keyspace, table).isEmpty())
-            .findFirst()
-            .map(view -> view.toSchema(choose(view.keyspace(), view.base()).toSchema()))
-            .orElseGet(() -> choose(keyspace, table).toSchema());
+    List<Statement> namedViews = named(views, keyspace, table);
+    TableSchema schema;
+    if (namedViews.size() == 1 && named(tables, keyspace, table).isEmpty()) {
+      CreateViewStatement view = readView(namedViews.get(0));
+      schema = view.toSchema(readTable(choose(view.keyspace(), view.base())));
+    } else {
+      schema = readTable(choose(keyspace, table));
+    }
     return schema.named(
         keyspace.isEmpty() ? schema.keyspace() : keyspace, table.isEmpty() ? schema.name() : table);
   }
 
   /** Whether the script has a table or a view of this name; a column list has the empty name. */
   public boolean defines(String name) {
-    return !named("", name).isEmpty() || views.stream().anyMatch(view -> view.name().equals(name));
+    return defines("", name);
   }
 
-  /** If the script is of one materialized view alone, the name of its base table. */
+  /** Whether the script has a table or a view of this name in this keyspace, or in none. */
+  public boolean defines(String keyspace, String name) {
+    return !exactlyNamed(tables, keyspace, name).isEmpty()
+        || !exactlyNamed(views, keyspace, name).isEmpty();
+  }
+
+  /** If the script holds one materialized view and no table, the name of the view's base table. */
   public @Nullable String missingBase() {
-    return tables.isEmpty() && views.size() == 1 ? views.get(0).base() : null;
+    return tables.isEmpty() && views.size() == 1 ? readView(views.get(0)).base() : null;
   }
 
-  /** The view whose {@link #missingBase} this is. */
+  /** The script's only view, given the table that {@link #missingBase} names. */
   public TableSchema view(TableSchema base) {
-    return views.get(0).toSchema(base);
+    return readView(views.get(0)).toSchema(base);
   }
 
   /** A type that names no user type, such as {@code map<text, int>}. */
@@ -84,106 +99,75 @@ public final class CqlParser {
   /** A type whose user types are looked up by name; they come unfrozen. */
   public static CqlType parseType(String cql, Function<String, @Nullable UserType> userTypes) {
     CqlLexer in = new CqlLexer(cql);
-    CqlType type = new CqlTypeParser(in, userTypes).parse();
+    CqlType type = new CqlTypeParser(in, (keyspace, name) -> userTypes.apply(name)).parse();
     if (!in.atEnd()) {
       throw in.expected("the end of the type");
     }
     return type;
   }
 
-  private void readScript() {
-    while (!in.atEnd()) {
-      if (!in.accept(";")) {
-        readStatement();
-        if (!in.atEnd()) {
-          in.expect(";");
-        }
-      }
-    }
-  }
-
-  private void readStatement() {
-    int start = in.offset();
-    if (in.accept("create", "table") || in.accept("create", "columnfamily")) {
-      in.accept("if", "not", "exists");
-      Name name = readName();
-      define(name.keyspace(), name.name(), start);
-    } else if (in.accept("create", "type")) {
-      readUserType();
-    } else if (in.accept("create", "materialized", "view")) {
-      in.accept("if", "not", "exists");
-      Name name = readName();
-      views.add(CreateViewStatement.read(in, name.keyspace(), name.name()));
-    } else if (in.accept("alter", "table")) {
-      Name name = readName();
-      List<CreateTableStatement> named = named(name.keyspace(), name.name());
-      if (named.size() != 1) {
-        throw in.error(start, "table " + name.name() + " is not defined once before it is altered");
-      }
-      named.get(0).readAlteration();
-    } else if (in.accept("use")) {
-      currentKeyspace = in.name("a keyspace");
-    } else if (in.accept("create")) {
-      // Keyspaces, indexes, functions and triggers do not change a table's rows.
-      in.skipStatement();
-    } else if (tables.isEmpty()) {
-      define("", "", start);
-    } else {
-      throw in.expected("CREATE or ALTER TABLE");
-    }
-  }
-
-  private void define(String keyspace, String name, int start) {
-    if (tables.size() == MAX_TABLES) {
-      throw in.error(start, "a script may define " + MAX_TABLES + " tables");
-    }
-    CreateTableStatement table = new CreateTableStatement(in, types, keyspace, name);
+  private TableSchema readTable(Statement create) {
+    CqlLexer in = new CqlLexer(cql);
+    CqlTypeParser types = new ScriptTypes(script, in, create.keyspace(), otherTypes).parser();
+    CreateTableStatement table =
+        new CreateTableStatement(in, types, create.keyspace(), create.name(), forNewTable);
+    in.moveTo(create.body());
     table.readBody();
-    tables.add(table);
-  }
-
-  private void readUserType() {
-    in.accept("if", "not", "exists");
-    int start = in.offset();
-    String name = readName().name();
-    Map<String, CqlType> fields = new LinkedHashMap<>();
-    in.expect("(");
-    do {
-      int fieldStart = in.offset();
-      String field = in.name("a field's name");
-      if (fields.put(field, types.parse()) != null) {
-        throw in.error(fieldStart, "field " + field + " is defined twice");
+    in.expectEndOfStatement();
+    List<Statement> namesakes = exactlyNamed(tables, "", create.name());
+    for (Statement alter : script.ofTable(create.name())) {
+      if (alter.verb() != Verb.ALTER || !alter.isIn(create.keyspace())) {
+        continue;
       }
-    } while (in.accept(",") && !in.at(")"));
-    in.expect(")");
-    UserType type =
-        new UserType(name, List.copyOf(fields.keySet()), List.copyOf(fields.values()), false);
-    UserType earlier = userTypes.put(name, type);
-    if (earlier != null && !earlier.equals(type)) {
-      throw in.error(start, "type " + name + " is defined in two ways");
+      if (alter.start() < create.start() || (alter.keyspace().isEmpty() && namesakes.size() > 1)) {
+        throw in.error(
+            alter.start(), "table " + create.name() + " is not defined once before it is altered");
+      }
+      in.moveTo(alter.body());
+      table.readAlteration();
+      in.expectEndOfStatement();
     }
+    return table.toSchema();
   }
 
-  private Name readName() {
-    String first = in.name("a name");
-    return in.accept(".") ? new Name(first, in.name("a name")) : new Name(currentKeyspace, first);
+  private CreateViewStatement readView(Statement create) {
+    CqlLexer in = new CqlLexer(cql);
+    in.moveTo(create.body());
+    return CreateViewStatement.read(in, create.keyspace(), create.name());
   }
 
-  private List<CreateTableStatement> named(String keyspace, String name) {
-    return tables.stream().filter(table -> table.isNamed(keyspace, name)).toList();
-  }
-
-  private CreateTableStatement choose(String keyspace, String table) {
-    List<CreateTableStatement> candidates = tables.size() == 1 ? tables : named(keyspace, table);
-    if (candidates.size() != 1) {
+  private Statement choose(String keyspace, String table) {
+    List<Statement> candidates = tables.size() == 1 ? tables : named(tables, keyspace, table);
+    if (candidates.size() == 1) {
+      return candidates.get(0);
+    } else if (tables.isEmpty()) {
+      // A view that cannot be parsed is the more useful thing to report.
+      views.forEach(this::readView);
       throw new ColonnadeException(
-          tables.isEmpty()
-              ? "The CQL defines no table; give a column list with its PRIMARY KEY, or a CREATE TABLE"
-                  + " (a materialized view needs that of its base table)"
-              : "The CQL defines %d tables; give only the one to use".formatted(tables.size()));
+          "The CQL defines no table; give a column list with its PRIMARY KEY, or a CREATE TABLE"
+              + " (a materialized view needs that of its base table)");
     }
-    return candidates.get(0);
+    String named = keyspace.isEmpty() ? table : keyspace + "." + table;
+    throw new ColonnadeException(
+        "The CQL defines %d tables%s; give only the one to use"
+            .formatted(
+                tables.size(),
+                table.isEmpty()
+                    ? ""
+                    : ", %d of them named %s".formatted(candidates.size(), named)));
   }
 
-  private record Name(String keyspace, String name) {}
+  /**
+   * A folder may have been renamed or moved, so a keyspace in which the script has no table is
+   * ignored.
+   */
+  private List<Statement> named(List<Statement> all, String keyspace, String name) {
+    boolean hasKeyspace = tables.stream().anyMatch(table -> table.keyspace().equals(keyspace));
+    List<Statement> exact = exactlyNamed(all, keyspace, name);
+    return hasKeyspace || !exact.isEmpty() ? exact : exactlyNamed(all, "", name);
+  }
+
+  private static List<Statement> exactlyNamed(List<Statement> all, String keyspace, String name) {
+    return all.stream().filter(each -> each.name().equals(name) && each.isIn(keyspace)).toList();
+  }
 }

@@ -8,7 +8,7 @@ import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.TypeLimits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads types as column definitions spell them. */
@@ -19,11 +19,14 @@ final class CqlTypeParser {
   private static final int MAX_TOTAL_PARTS = 100 * TypeLimits.MAX_PARTS;
 
   private final CqlLexer in;
-  private final Function<String, @Nullable UserType> userTypes;
+
+  /** Finds a user type by its keyspace, which may be empty, and its name. */
+  private final BiFunction<String, String, @Nullable UserType> userTypes;
+
   private int parts;
   private int totalParts;
 
-  CqlTypeParser(CqlLexer in, Function<String, @Nullable UserType> userTypes) {
+  CqlTypeParser(CqlLexer in, BiFunction<String, String, @Nullable UserType> userTypes) {
     this.in = in;
     this.userTypes = userTypes;
   }
@@ -82,12 +85,14 @@ final class CqlTypeParser {
       in.expect(">");
       return type;
     }
+    String keyspace = "";
     if (in.accept(".")) {
+      keyspace = name;
       name = in.name("a type");
     }
-    UserType user = userTypes.apply(name);
+    UserType user = userTypes.apply(keyspace, name);
     if (user == null) {
-      throw in.error(start, "unknown type " + name + "; a user type needs its CREATE TYPE first");
+      throw in.error(start, "unknown type " + name + "; a user type needs its CREATE TYPE");
     }
     return user;
   }
@@ -123,7 +128,7 @@ final class CqlTypeParser {
     };
   }
 
-  private ColonnadeException tooDeep(int start) {
+  ColonnadeException tooDeep(int start) {
     return in.error(start, "types may nest " + TypeLimits.MAX_DEPTH + " levels deep");
   }
 }

@@ -21,6 +21,7 @@ final class CreateTableStatement {
   private final CqlTypeParser types;
   private final String keyspace;
   private final String name;
+  private final boolean isNew;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final List<String> key = new ArrayList<>();
   private final Map<String, Dropped> dropped = new LinkedHashMap<>();
@@ -30,19 +31,16 @@ final class CreateTableStatement {
   private int keyOffset;
   private boolean compact;
 
-  CreateTableStatement(CqlLexer in, CqlTypeParser types, String keyspace, String name) {
+  CreateTableStatement(
+      CqlLexer in, CqlTypeParser types, String keyspace, String name, boolean isNew) {
+    this.isNew = isNew;
     this.in = in;
     this.types = types;
     this.keyspace = keyspace;
     this.name = name;
   }
 
-  boolean isNamed(String otherKeyspace, String otherName) {
-    return name.equals(otherName)
-        && (keyspace.isEmpty() || otherKeyspace.isEmpty() || keyspace.equals(otherKeyspace));
-  }
-
-  /** Adds a column of a view's base table, whatever part it plays there. */
+  /** Adds a column of a view's base table as a regular one, until the view's key is read. */
   void declare(Column column) {
     columns.put(column.name(), new Column(column.name(), column.type(), Kind.REGULAR));
   }
@@ -54,12 +52,7 @@ final class CreateTableStatement {
       if (in.accept("primary", "key")) {
         readPrimaryKey();
       } else if (!in.at(")") && !in.atEnd()) {
-        String column = readColumn();
-        if (in.accept("primary", "key")) {
-          startKey();
-          key.add(column);
-          partitionColumns = 1;
-        }
+        readColumn(false);
       }
     } while (in.accept(","));
     if (enclosed) {
@@ -81,11 +74,19 @@ final class CreateTableStatement {
       throw in.error(
           in.offset(), "give the table's definition as it is after DROP COMPACT STORAGE");
     } else if (in.accept("add")) {
-      readList(this::readColumn);
+      boolean ifNotExists = in.accept("if", "not", "exists");
+      readList(() -> readColumn(ifNotExists));
     } else if (in.accept("drop")) {
       readDrop();
+    } else if (in.accept("alter")) {
+      readColumnChange();
+    } else if (in.accept("ttl")) {
+      if (!in.accept("null")) {
+        ignore(in.offset(), "a TTL column");
+        in.name("a column's name");
+      }
     } else {
-      throw in.expected("ADD, DROP or WITH");
+      throw in.expected("ADD, ALTER, DROP, TTL or WITH");
     }
   }
 
@@ -110,7 +111,7 @@ final class CreateTableStatement {
         .withMasks(masks);
   }
 
-  /** The columns as declared, except that those of each part of the key stand in its order. */
+  /** The columns as declared, except that key columns are put in the order of the PRIMARY KEY. */
   private List<Column> inKeyOrder() {
     int partition = 0;
     int clustering = partitionColumns;
@@ -125,31 +126,99 @@ final class CreateTableStatement {
     return ordered;
   }
 
-  private String readColumn() {
+  private void readColumn(boolean ifNotExists) {
     int start = in.offset();
     String column = in.name("a column's name");
     CqlType type = types.parse();
-    Kind kind = in.accept("static") ? Kind.STATIC : Kind.REGULAR;
-    if (in.accept("masked", "with")) {
-      int mask = in.offset();
-      skipMask();
-      masks.put(column, in.textFrom(mask));
+    Kind kind = Kind.REGULAR;
+    while (true) {
+      if (in.accept("static")) {
+        kind = Kind.STATIC;
+      } else if (in.accept("primary", "key")) {
+        startKey();
+        key.add(column);
+        partitionColumns = 1;
+      } else if (!readMask(column) && !readServerRule()) {
+        break;
+      }
     }
-    if (columns.put(column, new Column(column, type, kind)) != null) {
+    if (columns.putIfAbsent(column, new Column(column, type, kind)) != null && !ifNotExists) {
       throw in.error(start, "column " + column + " is defined twice");
     }
     if (columns.size() > TableSchema.MAX_COLUMNS) {
       throw in.error(start, "a table may have " + TableSchema.MAX_COLUMNS + " columns");
     }
-    return column;
   }
 
-  private void skipMask() {
+  private void readColumnChange() {
+    boolean ifExists = in.accept("if", "exists");
+    int start = in.offset();
+    String column = in.name("a column's name");
+    if (!ifExists && !columns.containsKey(column)) {
+      throw in.error(start, "cannot alter " + column + ", which is no column");
+    }
+    if (in.accept("drop", "masked")) {
+      masks.remove(column);
+    } else if (!in.accept("drop", "check") && !readMask(column) && !readServerRule()) {
+      throw in.expected("MASKED WITH, CHECK or DROP");
+    }
+    masks.keySet().retainAll(columns.keySet());
+  }
+
+  private boolean readMask(String column) {
+    if (!in.accept("masked", "with")) {
+      return false;
+    }
+    int start = in.offset();
     if (!in.accept("default")) {
       do {
         in.name("a function");
       } while (in.accept("."));
-      skipBrackets("(", ")");
+      in.skipBrackets("(", ")");
+    }
+    masks.put(column, in.textFrom(start));
+    return true;
+  }
+
+  /**
+   * Passes a rule that only a server applies, if one comes next. Neither kind bears on a read.
+   * Cassandra checks a constraint when a row is written. ScyllaDB goes on returning a row whose TTL
+   * column has passed until a background task deletes it, and that writes an ordinary tombstone.
+   */
+  private boolean readServerRule() {
+    int start = in.offset();
+    if (in.accept("ttl")) {
+      ignore(start, "a TTL column");
+    } else if (in.accept("not", "null")) {
+      ignore(start, "a constraint");
+    } else if (in.accept("check")) {
+      ignore(start, "a constraint");
+      do {
+        skipConstraint();
+      } while (in.accept("and"));
+    }
+    return in.offset() != start;
+  }
+
+  /** Passes one condition, such as {@code NOT NULL}, {@code age >= 0} or {@code LENGTH() < 9}. */
+  private void skipConstraint() {
+    if (in.accept("not", "null")) {
+      return;
+    }
+    in.name("a constraint");
+    if (in.at("(")) {
+      in.skipBrackets("(", ")");
+    }
+    if (in.accept("<") || in.accept(">") || in.accept("!") || in.at("=")) {
+      in.accept("=");
+      in.skipValue();
+    }
+  }
+
+  private void ignore(int start, String rule) {
+    if (isNew) {
+      throw in.error(
+          start, "a table with " + rule + " can be read, but only its server can create one");
     }
   }
 
@@ -218,7 +287,7 @@ final class CreateTableStatement {
   private void readClusteringOrder() {
     if (compact && key.size() == partitionColumns) {
       // Cassandra prints the order of the clustering column that such a table hides.
-      skipBrackets("(", ")");
+      in.skipBrackets("(", ")");
       return;
     }
     in.expect("(");
@@ -241,20 +310,7 @@ final class CreateTableStatement {
     String option = in.name("an option").toLowerCase(Locale.ROOT);
     in.expect("=");
     int start = in.offset();
-    if (in.at("{")) {
-      skipBrackets("{", "}");
-    } else if (in.atString()) {
-      in.take();
-    } else {
-      // A number or a UUID is several tokens joined by signs and points.
-      in.accept("-");
-      do {
-        if (!in.atWord()) {
-          throw in.expected("a value");
-        }
-        in.take();
-      } while (in.accept(".") || in.accept("-") || in.accept("+"));
-    }
+    in.skipValue();
     String value = in.textFrom(start);
     boolean seconds = option.equals("default_time_to_live") || option.equals("gc_grace_seconds");
     if (seconds && !isSeconds(value.replace("'", ""))) {
@@ -268,14 +324,17 @@ final class CreateTableStatement {
   }
 
   private void readDrop() {
+    boolean ifExists = in.accept("if", "exists");
     int start = in.offset();
     List<String> names = new ArrayList<>();
     readList(() -> names.add(in.name("a column's name")));
-    // With no time given, the whole past is dropped, and the name cannot usefully come back.
+    // Without a timestamp every cell is dropped, even those of a later column of the same name.
     long timestamp = in.accept("using", "timestamp") ? in.integer("a timestamp") : Long.MAX_VALUE;
     for (String gone : names) {
       Column column = columns.remove(gone);
-      if (column == null || column.isPrimaryKey()) {
+      if (column == null && ifExists) {
+        continue;
+      } else if (column == null || column.isPrimaryKey()) {
         throw in.error(start, "cannot drop " + gone + ", which is no column or is in the key");
       }
       masks.remove(gone);
@@ -290,16 +349,6 @@ final class CreateTableStatement {
     } while (in.accept(","));
     if (enclosed) {
       in.expect(")");
-    }
-  }
-
-  private void skipBrackets(String open, String close) {
-    in.expect(open);
-    for (int depth = 1; depth > 0; in.take()) {
-      if (in.atEnd()) {
-        throw in.expected("'" + close + "'");
-      }
-      depth += in.at(open) ? 1 : in.at(close) ? -1 : 0;
     }
   }
 }

@@ -47,7 +47,8 @@ record CreateViewStatement(
   TableSchema toSchema(TableSchema baseTable) {
     CqlLexer in = new CqlLexer(key);
     CreateTableStatement view =
-        new CreateTableStatement(in, new CqlTypeParser(in, type -> null), keyspace, name);
+        new CreateTableStatement(
+            in, new CqlTypeParser(in, (ignored, type) -> null), keyspace, name, false);
     baseTable.columns().stream().filter(c -> c.kind() != Kind.STATIC).forEach(view::declare);
     view.readBody();
     List<Column> columns = new ArrayList<>(view.toSchema().columns());

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CqlParserTest {
   private static final String SCRIPT =
@@ -52,6 +53,101 @@ class CqlParserTest {
     assertThat(schema.masks()).isEqualTo(Map.of("owner", "system.mask_inner(1, null)"));
     assertThat(CqlParser.parseTable(CqlDdl.script(schema), "", "").masks())
         .isEqualTo(schema.masks());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TYPE east.place (city text); CREATE TYPE west.place (zip int)",
+        "CREATE TABLE op.other (k int PRIMARY KEY, x 'DynamicCompositeType(s=>UTF8Type)')",
+        "CREATE TABLE elsewhere.t (k text PRIMARY KEY); ALTER TABLE elsewhere.t ADD w int",
+        "CREATE TYPE op.place (city nosuchtype); ALTER TYPE op.place ADD zip int",
+        "CREATE MATERIALIZED VIEW op.m AS SELECT count(v) FROM op.t",
+        "BEGIN BATCH INSERT INTO op.t (k, v) VALUES (0, 0); DELETE FROM t WHERE k = 1; APPLY BATCH",
+        "DROP INDEX IF EXISTS op.by_v; DROP TABLE IF EXISTS op.other",
+        "ALTER TABLE op.t_scylla_cdc_log WITH comment = 'log'",
+        "CREATE CUSTOM INDEX paxos ON system.paxos () USING 'PaxosUncommittedIndex'",
+        "COMMENT ON COLUMN op.t.v IS 'a; b'; SECURITY LABEL FOR p ON TABLE op.t IS 'secret'",
+        "CREATE ROLE r; GRANT ALTER ON TABLE op.t TO r; ATTACH SERVICE LEVEL fast TO r",
+        "CREATE FUNCTION f (a int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS $$return a;$$"
+      })
+  void statementsThatTheTableDoesNotNeedAreSkipped(String others) {
+    String table = "CREATE TABLE op.t (k int PRIMARY KEY, v int);";
+    TableSchema alone = CqlParser.parseTable(table, "op", "t");
+
+    assertThat(CqlParser.parseTable(table + others, "op", "t")).isEqualTo(alone);
+    assertThat(CqlParser.parseTable(others + ";" + table, "op", "t")).isEqualTo(alone);
+  }
+
+  @Test
+  void aClustersScriptGivesEachKeyspaceItsOwnTablesAndTypes() {
+    CqlParser script =
+        CqlParser.script(
+            """
+            CREATE TYPE a.u (x int); CREATE TYPE b.u (y text); CREATE TYPE b.w (part frozen<u>);
+            CREATE TABLE a.t (old int PRIMARY KEY); DROP TABLE a.t;
+            CREATE TABLE a.t (k int PRIMARY KEY, v u); CREATE TABLE b.t (k int PRIMARY KEY, v w);
+            CREATE TABLE b.only (k int PRIMARY KEY);
+            CREATE MATERIALIZED VIEW a.m AS SELECT * FROM a.t PRIMARY KEY (k);
+            CREATE MATERIALIZED VIEW b.m AS SELECT * FROM b.t PRIMARY KEY (k);
+            ALTER TYPE a.u ADD z blob; ALTER TYPE a.u RENAME x TO first;
+            """,
+            name -> null);
+
+    assertThat(script.table("a", "t").column("v").type())
+        .isEqualTo(
+            new CqlType.UserType(
+                "u", List.of("first", "z"), List.of(ScalarType.INT, ScalarType.BLOB), false));
+    assertThat(script.table("b", "m").column("v").type().parts().get(0).parts())
+        .containsExactly(ScalarType.TEXT);
+    assertThat(script.defines("a", "only")).isFalse();
+    assertThatThrownBy(() -> script.table("a", "only")).hasMessageContaining("0 of them named");
+    assertThat(script.table("renamed", "only").qualifiedName()).isEqualTo("renamed.only");
+    assertThatThrownBy(() -> script.table("renamed", "t")).hasMessageContaining("2 of them named");
+  }
+
+  @Test
+  void rulesThatOnlyAServerAppliesDoNotChangeAnExistingTable() {
+    String cql =
+        """
+        CREATE TABLE k.t (
+          k int PRIMARY KEY%s, a text%s, b double%s, expires timestamp%s, gone int
+        ) WITH ID = 5b608090-e03d-11eb-b4c1-d335f841c590 AND fast_path = 'keyspace'
+          AND auto_repair = {'full_enabled': 'true'} AND incremental_backups = true
+          AND transactional_mode = 'off' AND tombstone_gc = {'mode': 'repair'};
+        ALTER TABLE k.t DROP gone USING TIMESTAMP 1767225600000000;
+        ALTER TABLE k.t ADD c int%s;
+        %s
+        """;
+    String withRules =
+        cql.formatted(
+            " CHECK k != -1",
+            " CHECK NOT NULL AND LENGTH() <= 10 AND JSON AND REGEXP() = 'a,(b'",
+            " NOT NULL CHECK b > 1.5e-3 AND b < 9",
+            " TTL",
+            " CHECK c >= 0",
+            """
+            ALTER TABLE k.t TTL NULL; ALTER TABLE k.t TTL c; ALTER TABLE k.t ALTER c DROP CHECK;
+            ALTER TABLE IF EXISTS k.t ALTER a CHECK OCTET_LENGTH() < 5;
+            ALTER TABLE k.t ALTER a MASKED WITH DEFAULT; ALTER TABLE k.t ALTER a DROP MASKED;
+            ALTER TABLE k.t ADD IF NOT EXISTS a int; ALTER TABLE k.t DROP IF EXISTS never;
+            """);
+
+    TableSchema schema = CqlParser.script(withRules, name -> null).table("k", "t");
+
+    assertThat(schema)
+        .isEqualTo(CqlParser.parseTable(cql.formatted("", "", "", "", "", ""), "k", "t"));
+    assertThat(schema.columns())
+        .extracting(Column::name)
+        .containsExactly("k", "a", "b", "expires", "c");
+    assertThat(schema.dropped()).extracting(Dropped::timestamp).containsExactly(1767225600000000L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"comment", "list", "update", "ttl", "check"})
+  void aColumnMayBeNamedLikeAKeyword(String name) {
+    assertThat(CqlParser.parseTable(name + " text, k int PRIMARY KEY", "k", "t").column(name))
+        .isNotNull();
   }
 
   @Test
@@ -142,7 +238,15 @@ class CqlParserTest {
           k int PRIMARY KEY, v vector<float, 0>         | a vector has 1 to
           k int PRIMARY KEY, v list<counter>            | a counter cannot be part
           k int PRIMARY KEY WITH gc_grace_seconds = -1  | must be a number of seconds
-          k int PRIMARY KEY; DROP TABLE t               | expected CREATE or ALTER TABLE
+          k int PRIMARY KEY; DROP TABLE t               | a column list has no name
+          k int PRIMARY KEY; v int                      | column 20: expected a CQL statement
+          k int PRIMARY KEY, v timestamp TTL            | column 32: a table with a TTL column can be read
+          k int PRIMARY KEY, v int CHECK v > 0          | a table with a constraint can be read
+          CREATE TABLE t (k int PRIMARY KEY, v int); ALTER TABEL t DROP v    | column 44: expected a CQL statement
+          CREATE TABLE t (k int PRIMARY KEY, v int); TRUNCATE t ALTER TABLE t DROP v | does not end with ';'
+          ALTER TABLE t DROP v; CREATE TABLE t (k int PRIMARY KEY, v int)    | not defined once before it is altered
+          CREATE TYPE u (a u); k int PRIMARY KEY, v u                        | 32 levels
+          CREATE TYPE a.u (x int); CREATE TYPE b.u (y int); k u PRIMARY KEY  | defined in two ways
           CREATE MATERIALIZED VIEW v AS SELECT * FROM t | expected PRIMARY KEY
           k int, a int, b int, PRIMARY KEY (k, a, b) WITH CLUSTERING ORDER BY (b DESC) | in the key's order
           CREATE TABLE a (k int PRIMARY KEY); CREATE TABLE b (k int PRIMARY KEY)       | defines 2 tables
@@ -167,11 +271,11 @@ class CqlParserTest {
             "32 levels",
             "k " + "list<".repeat(33) + "int" + ">".repeat(33),
             "32 levels",
-            doubling.toString(),
+            doubling + "k int PRIMARY KEY, v t29",
             "10000 parts",
             columns,
             "10000 columns",
-            " ".repeat(5 << 20),
+            " ".repeat(33 << 20),
             "the limit is")
         .forEach(
             (cql, message) ->
