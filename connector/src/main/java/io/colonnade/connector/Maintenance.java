@@ -11,11 +11,11 @@ import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.write.CellJob;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.copy.CollectionCopy;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
@@ -96,7 +96,7 @@ public final class Maintenance {
   /** Merges the files of a store's table, by token range. No query's answer changes. */
   public static long compact(SparkSession spark, String table) {
     Table stored = address(SessionSettings.of(spark), table).require();
-    Compaction compaction =
+    CellCopy compaction =
         TableAddress.requireStore(stored, "files to compact").compaction(parallelism(spark));
     return CellJob.run(spark, compaction.cells(), compaction.write());
   }

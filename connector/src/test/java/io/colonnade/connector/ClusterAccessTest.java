@@ -230,7 +230,8 @@ class ClusterAccessTest {
                 "cassandra"));
     Table notes = cluster.table("ward", "notes");
     TableWrite overwrite =
-        notes.write(new WriteRequest(notes.schema().columns(), true, false, false, false, 1, null));
+        notes.write(
+            new WriteRequest(notes.schema().columns(), true, false, false, false, 1, null, true));
     overwrite.start();
     assertThat(
             locked

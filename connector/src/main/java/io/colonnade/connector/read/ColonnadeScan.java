@@ -95,7 +95,7 @@ public final class ColonnadeScan
 
   /** Whether the scan gives the columns of a window. */
   public boolean hasShifts() {
-    return !query.shifts().isEmpty();
+    return !query.lagLeads().isEmpty();
   }
 
   Query query() {
@@ -111,7 +111,7 @@ public final class ColonnadeScan
     Aggregation aggregation = query.aggregation();
     if (aggregation == null) {
       StructType schema = SparkTypes.toSpark(query.fields());
-      for (LagLead shift : query.shifts()) {
+      for (LagLead shift : query.lagLeads()) {
         schema =
             schema.add(
                 shift.name(), SparkTypes.toSpark(shift.field().type(), shift.field().shape()));

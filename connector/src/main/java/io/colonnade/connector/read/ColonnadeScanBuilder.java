@@ -119,7 +119,7 @@ public final class ColonnadeScanBuilder
             && key.stream()
                 .allMatch(
                     column ->
-                        StoredOrder.showsBytes(column.type())
+                        StoredOrder.hasUniqueEncoding(column.type())
                             && fields.columns().contains(new Field.Value(column)));
     return possible ? key.stream().map(Column::name).toList() : List.of();
   }

@@ -142,7 +142,7 @@ final class ScanLayout {
     List<Column> key = schema.partitionKey();
     Field first = new Field.Value(key.get(0));
     if ((key.size() == 1 || path.isSingleKey())
-        && StoredOrder.showsBytes(first.type())
+        && StoredOrder.hasUniqueEncoding(first.type())
         && output.contains(first)) {
       return first;
     }

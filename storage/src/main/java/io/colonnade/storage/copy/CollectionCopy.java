@@ -68,7 +68,7 @@ public final class CollectionCopy {
     if (present.guarantees().buckets() == 0) {
       // Each task then reads the target from its start, so there should be few.
       Splitting few = Splitting.into(request.splitting().parallelism()).withWholePartitions();
-      cells = source.planCells(everything(request.now(), few));
+      cells = source.planCells(ScanRequest.allRows(request.now(), few));
     }
     ScanPlan.Readers<CellReader> sourceReaders = cells.readers();
     ScanPlan.Readers<CellReader> targetReaders = present.readers();
@@ -93,7 +93,7 @@ public final class CollectionCopy {
   private static ScanPlan<CellReader> inBuckets(TableSnapshot table, int parallelism, int count) {
     Splitting buckets =
         new Splitting(parallelism, Splitting.DEFAULT_SPLIT_BYTES, 1, count, false, true);
-    return table.planLiveCells(everything(Instant.now(), buckets));
+    return table.planLiveCells(ScanRequest.allRows(Instant.now(), buckets));
   }
 
   /** A back end whose ring is not Murmur3's refuses to show tokens. */
@@ -112,7 +112,7 @@ public final class CollectionCopy {
   }
 
   private static boolean isEmpty(TableSnapshot table) {
-    ScanPlan<BatchReader> plan = table.plan(everything(Instant.now(), Splitting.into(1)));
+    ScanPlan<BatchReader> plan = table.plan(ScanRequest.allRows(Instant.now(), Splitting.into(1)));
     for (Split split : plan.splits()) {
       try (BatchReader reader = plan.readers().open(split, new Counters())) {
         if (reader.next() != null) {
@@ -121,9 +121,5 @@ public final class CollectionCopy {
       }
     }
     return true;
-  }
-
-  private static ScanRequest everything(Instant now, Splitting splitting) {
-    return new ScanRequest(List.of(), null, Slice.ALL, now, splitting);
   }
 }

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * What to compute from a table. Equal queries give equal rows.
  *
  * @param fields the output, unless there is an aggregation
- * @param shifts more output, after the fields, which then include the whole partition key
+ * @param lagLeads more output, after the fields, which then include the whole partition key
  * @param limit each split may leave out the rows past it; not combined with an aggregation
  * @param perPartition if there are any, the caller needs only the rows of each partition that are
  *     within one of these limits
  */
 public record Query(
     List<Field> fields,
-    List<LagLead> shifts,
+    List<LagLead> lagLeads,
     Condition where,
     @Nullable Aggregation aggregation,
     @Nullable Limit limit,
@@ -39,7 +39,7 @@ public record Query(
   public List<Column> columns() {
     List<Field> used = new ArrayList<>(aggregation == null ? fields : aggregation.inputs());
     used.addAll(where.fields());
-    shifts.forEach(shift -> used.add(shift.field()));
+    lagLeads.forEach(lagLead -> used.add(lagLead.field()));
     if (limit != null) {
       limit.order().forEach(key -> used.add(key.field()));
     }
@@ -49,6 +49,6 @@ public record Query(
   /** This query on the rows that also pass another condition. */
   public Query narrowed(Condition more) {
     return new Query(
-        fields, shifts, Condition.and(List.of(where, more)), aggregation, limit, perPartition);
+        fields, lagLeads, Condition.and(List.of(where, more)), aggregation, limit, perPartition);
   }
 }

@@ -50,7 +50,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
     List<Field> fields = new ArrayList<>();
     addMissing(fields, aggregation == null ? query.fields() : aggregation.inputs());
     int shown = fields.size();
-    addMissing(fields, query.shifts().stream().map(LagLead::field).toList());
+    addMissing(fields, query.lagLeads().stream().map(LagLead::field).toList());
     if (limit != null) {
       addMissing(fields, limit.order().stream().map(Limit.SortKey::field).toList());
     }
@@ -66,7 +66,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
             path.keys(),
             path.slices(),
             now,
-            ends.equals(Ends.ALL_ROWS) && query.shifts().isEmpty()
+            ends.equals(Ends.ALL_ROWS) && query.lagLeads().isEmpty()
                 ? wish
                 : wish.withWholePartitions(),
             ends,
@@ -80,7 +80,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
             shown,
             kept,
             path.residual(),
-            query.shifts(),
+            query.lagLeads(),
             aggregation,
             limit);
     List<Split> splits = source.splits();
@@ -119,7 +119,9 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
         && table.indexedColumns().contains(value.name())) {
       Column column = value.column();
       List<byte[]> stored =
-          StoredOrder.showsBytes(column.type()) ? StoredValues.list(column, in.values()) : null;
+          StoredOrder.hasUniqueEncoding(column.type())
+              ? StoredValues.list(column, in.values())
+              : null;
       if (stored != null && stored.size() == 1 && stored.get(0).length > 0) {
         return new Match(column, stored.get(0));
       }

@@ -42,7 +42,8 @@ public final class StoredOrder {
     if (!groups.stream().allMatch(Field::isPerPartition)
         || !schema.partitionKey().stream()
             .allMatch(
-                column -> showsBytes(column.type()) && groups.contains(new Field.Value(column)))
+                column ->
+                    hasUniqueEncoding(column.type()) && groups.contains(new Field.Value(column)))
         || order.isEmpty()
         || order.size() > clustering.size()) {
       return 0;
@@ -54,11 +55,11 @@ public final class StoredOrder {
   }
 
   /** Whether two values of a partition key column look the same only if their bytes are. */
-  public static boolean showsBytes(CqlType type) {
+  public static boolean hasUniqueEncoding(CqlType type) {
     return ShownOrder.isKnown(type) || type == ScalarType.INET;
   }
 
-  /** The bytes that a value shows, in a type that {@link #showsBytes}; null if none do. */
+  /** The bytes that a value shows, in a type that {@link #hasUniqueEncoding}; null if none do. */
   public static byte @Nullable [] stored(ScalarType type, Datum shown) {
     List<byte[]> forms = new ArrayList<>(1);
     StoredValues.addForms(type, shown, forms);
@@ -68,7 +69,7 @@ public final class StoredOrder {
   /** Whether each group lies in one partition, where its rows come together. */
   static boolean keepsTogether(TableSchema schema, List<Group> groups, boolean singleKey) {
     for (Column column : schema.partitionKey()) {
-      if (!singleKey && !(showsBytes(column.type()) && groups.contains(plain(column)))) {
+      if (!singleKey && !(hasUniqueEncoding(column.type()) && groups.contains(plain(column)))) {
         return false;
       }
     }

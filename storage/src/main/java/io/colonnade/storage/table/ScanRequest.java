@@ -48,4 +48,9 @@ public record ScanRequest(
       Splitting splitting) {
     this(fields, keys, slices, now, splitting, Ends.ALL_ROWS, UNLIMITED, List.of());
   }
+
+  /** A request for every row and no fields, as a read of raw cells or a count needs. */
+  public static ScanRequest allRows(Instant now, Splitting splitting) {
+    return new ScanRequest(List.of(), null, Slice.ALL, now, splitting);
+  }
 }

@@ -28,23 +28,11 @@ public record WriteRequest(
     boolean mayReadTable)
     implements Serializable {
 
-  /** A write whose input is unknown. */
-  public WriteRequest(
-      List<Column> columns,
-      boolean overwrite,
-      boolean clientTimestamps,
-      boolean ignoreNulls,
-      boolean ifNotExists,
-      int parallelism,
-      @Nullable Epoch epoch) {
-    this(columns, overwrite, clientTimestamps, ignoreNulls, ifNotExists, parallelism, epoch, true);
-  }
-
   /** A micro-batch of a streaming query. A store commits each at most once. */
   public record Epoch(String queryId, long number) implements Serializable {}
 
   /** A plain append. */
   public static WriteRequest append(List<Column> columns, boolean clientTimestamps) {
-    return new WriteRequest(columns, false, clientTimestamps, false, false, 1, null);
+    return new WriteRequest(columns, false, clientTimestamps, false, false, 1, null, true);
   }
 }

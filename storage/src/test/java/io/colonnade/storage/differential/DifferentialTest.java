@@ -89,7 +89,7 @@ class DifferentialTest {
           mirror.delete();
           mirror.delete();
           if (dice.oneIn(3)) {
-            store.compact();
+            store.compaction(1).run();
           }
           new Comparison(oracle, table, dice).check("store, seed " + SEED, store, 3);
         }
@@ -177,7 +177,7 @@ class DifferentialTest {
     }
     Comparison comparison = new Comparison(oracle, table, dice);
     comparison.check("copy in a store", store, 5);
-    store.compact();
+    store.compaction(1).run();
     comparison.check("compacted store", store, 5);
 
     copy(store, SSTableExport.write(schema, append, folder.toString(), HADOOP, SSTableFormat.NB));

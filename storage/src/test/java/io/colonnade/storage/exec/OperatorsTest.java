@@ -107,7 +107,7 @@ class OperatorsTest {
   @MethodSource("inputs")
   void shift(Input input) {
     int[] offsets = new Random(input.seed).ints(2, -6, 7).toArray();
-    List<LagLead> shifts =
+    List<LagLead> lagLeads =
         IntStream.of(offsets).mapToObj(n -> new LagLead("s", FIELDS.get(V), n)).toList();
     List<List<Integer>> expected = new ArrayList<>();
     for (int i = 0; i < input.rows.size(); i++) {
@@ -122,7 +122,7 @@ class OperatorsTest {
       }
       expected.add(row);
     }
-    assertThat(read(new LagLeadOperator(input.open(), FIELDS, 2, shifts))).isEqualTo(expected);
+    assertThat(read(new LagLeadOperator(input.open(), FIELDS, 2, lagLeads))).isEqualTo(expected);
   }
 
   @ParameterizedTest

@@ -14,15 +14,14 @@ import io.colonnade.storage.backend.cluster.session.Thrift;
 import io.colonnade.storage.backend.cluster.statement.CqlIdentifiers;
 import io.colonnade.storage.backend.cluster.write.ClusterWrite;
 import io.colonnade.storage.backend.cluster.write.VisibleTtls;
-import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.TableWrite;
 import java.time.Instant;
@@ -94,16 +93,14 @@ final class StagedWrite implements TableWrite {
 
   @Override
   public void commit(List<Receipt> receipts) {
-    commit(receipts, StagedWrite::copyOnThisThread);
+    commit(receipts, (cells, write) -> new CellCopy(cells, write).run());
   }
 
   @Override
   public void commit(List<Receipt> receipts, Copier copier) {
     Splitting splitting = Splitting.bySize(target.request().parallelism());
     ScanPlan<CellReader> plan =
-        pinStaging()
-            .planCells(
-                new ScanRequest(List.of(), null, Slice.ALL, Instant.now(), splitting), fields());
+        pinStaging().planCells(ScanRequest.allRows(Instant.now(), splitting), fields());
     boolean emptied = false;
     holdsOnlyCopy = true;
     try {
@@ -186,18 +183,6 @@ final class StagedWrite implements TableWrite {
   private static TableSchema renamed(TableSchema schema) {
     return schema.named(
         schema.keyspace(), "colonnade_" + UUID.randomUUID().toString().replace("-", ""));
-  }
-
-  private static long copyOnThisThread(ScanPlan<CellReader> plan, TableWrite write) {
-    Counters counters = new Counters();
-    try (CellWriter writer = write.start().cells(0, 0, counters)) {
-      for (Split split : plan.splits()) {
-        try (CellReader reader = plan.readers().open(split, counters)) {
-          while (reader.advance(writer)) {}
-        }
-      }
-      return writer.finish().rows();
-    }
   }
 
   /** The write of the staged cells, whose tasks run once if a second attempt would double any. */

@@ -14,6 +14,7 @@ import io.colonnade.storage.files.FileSnapshot;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Backend;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
@@ -193,19 +194,14 @@ public final class StoreTable implements Table {
   }
 
   /** Plans a merge of all files, for so many tasks at once. */
-  public Compaction compaction(int parallelism) {
+  public CellCopy compaction(int parallelism) {
     Manifest base = writable().manifest;
     boolean gains =
         base.files().size() > 1
             || !base.schema().dropped().isEmpty()
             || base.files().stream().anyMatch(file -> file.description() == null);
     List<StoredFile> inputs = gains ? base.files() : List.of();
-    return Compaction.of(log, base, inputs, Splitting.bySize(parallelism));
-  }
-
-  /** Merges all files in the calling thread. */
-  public void compact() {
-    compaction(1).run();
+    return Compaction.plan(log, base, inputs, Splitting.bySize(parallelism));
   }
 
   /**

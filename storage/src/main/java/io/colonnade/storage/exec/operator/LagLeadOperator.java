@@ -33,16 +33,16 @@ public final class LagLeadOperator extends Operator {
   private boolean exhausted;
 
   /** The output has the first {@code shown} of the fields, which include the partition key. */
-  public LagLeadOperator(BatchReader input, List<Field> fields, int shown, List<LagLead> shifts) {
+  public LagLeadOperator(BatchReader input, List<Field> fields, int shown, List<LagLead> lagLeads) {
     super(input);
     this.shown = shown;
     keyColumns = IntStream.range(0, fields.size()).filter(i -> isKey(fields.get(i))).toArray();
-    sources = shifts.stream().mapToInt(shift -> fields.indexOf(shift.field())).toArray();
-    offsets = shifts.stream().mapToInt(LagLead::offset).toArray();
+    sources = lagLeads.stream().mapToInt(lagLead -> fields.indexOf(lagLead.field())).toArray();
+    offsets = lagLeads.stream().mapToInt(LagLead::offset).toArray();
     behind = IntStream.of(offsets).reduce(0, (most, offset) -> Math.max(most, -offset));
     ahead = IntStream.of(offsets).reduce(0, Math::max);
     List<Field> columns = new ArrayList<>(fields.subList(0, shown));
-    shifts.forEach(shift -> columns.add(shift.field()));
+    lagLeads.forEach(lagLead -> columns.add(lagLead.field()));
     output = Field.newBatch(columns);
     window = Field.newBatch(fields);
     spare = Field.newBatch(fields);
@@ -114,14 +114,14 @@ public final class LagLeadOperator extends Operator {
         startRun(window, run, output, shown);
         output.addRows(end - start);
         for (int i = 0; i < sources.length; i++) {
-          shift(i, run, start + offsets[i], end + offsets[i]);
+          appendOffsetRows(i, run, start + offsets[i], end + offsets[i]);
         }
       }
     }
   }
 
   /** Appends the values of some rows, and a null for each that lies outside the run. */
-  private void shift(int index, int run, int from, int to) {
+  private void appendOffsetRows(int index, int run, int from, int to) {
     Vector target = output.vector(shown + index);
     int start = Math.min(to, Math.max(from, window.runStart(run)));
     int end = Math.max(start, Math.min(to, window.runEnd(run)));

@@ -24,7 +24,7 @@ public record Pipeline(
     int shown,
     int kept,
     Condition filter,
-    List<LagLead> shifts,
+    List<LagLead> lagLeads,
     @Nullable Aggregation aggregation,
     @Nullable Limit limit)
     implements ScanPlan.Readers<BatchReader> {
@@ -52,8 +52,8 @@ public record Pipeline(
     if (aggregation != null) {
       return new AggregateOperator(reader, fields, aggregation);
     }
-    if (!shifts.isEmpty()) {
-      return new LagLeadOperator(reader, fields.subList(0, kept), shown, shifts);
+    if (!lagLeads.isEmpty()) {
+      return new LagLeadOperator(reader, fields.subList(0, kept), shown, lagLeads);
     }
     if (limit == null) {
       return reader;

@@ -1,31 +1,28 @@
 package io.colonnade.storage.exec.predicate;
 
+import static io.colonnade.storage.model.schema.ScalarBytes.ofDecimal;
+import static io.colonnade.storage.model.schema.ScalarBytes.ofDouble;
+import static io.colonnade.storage.model.schema.ScalarBytes.ofLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.exec.predicate.ValueSet.Cut;
 import io.colonnade.storage.exec.predicate.ValueSet.Range;
 import io.colonnade.storage.model.ring.KeyCodec;
-import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
-import io.colonnade.storage.model.schema.Decimals;
+import io.colonnade.storage.model.schema.ScalarBytes;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.ShownOrder;
 import io.colonnade.storage.model.schema.UuidText;
 import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.vector.DecimalVector;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the stored values of a key column that users see as members of a set. */
 public final class StoredValues {
-  private static final Pattern IPV4 = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}");
-  private static final Pattern IPV6 = Pattern.compile("[0-9a-f]{1,4}(:[0-9a-f]{1,4}){7}");
 
   /** The gap just before or just after a stored value, in rising order. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -68,20 +65,20 @@ public final class StoredValues {
       return isStorable(type, bytes.value()) ? new Bound(bytes.value(), cut.after()) : null;
     }
     if (cut.value() instanceof Datum.Decimal decimal) {
-      return new Bound(decimal(type, decimal.value()), cut.after());
+      return new Bound(ofDecimal(type, decimal.value()), cut.after());
     }
     long value = ((Datum.Rank) cut.value()).value();
     if (isFloating(type)) {
       double number = VectorOrder.unrank(value);
-      return new Bound(floating(type, number == 0 && !cut.after() ? -0.0 : number), cut.after());
+      return new Bound(ofDouble(type, number == 0 && !cut.after() ? -0.0 : number), cut.after());
     }
     if (type == ScalarType.TIMESTAMP) {
       boolean between = value % 1000 != 0;
-      return new Bound(whole(type, Math.floorDiv(value, 1000)), cut.after() || between);
+      return new Bound(ofLong(type, Math.floorDiv(value, 1000)), cut.after() || between);
     }
     return type == ScalarType.TIME && value < 0
         ? lowest(type)
-        : new Bound(whole(type, value), cut.after());
+        : new Bound(ofLong(type, value), cut.after());
   }
 
   /**
@@ -92,9 +89,9 @@ public final class StoredValues {
     return switch (type) {
       case ASCII, TEXT, BLOB -> null;
       case DECIMAL, VARINT -> new Bound(new byte[0], true);
-      case FLOAT, DOUBLE -> new Bound(floating(type, Double.NEGATIVE_INFINITY), false);
+      case FLOAT, DOUBLE -> new Bound(ofDouble(type, Double.NEGATIVE_INFINITY), false);
       case BOOLEAN, TIME, DATE -> new Bound(new byte[type.width()], false);
-      default -> new Bound(whole(type, -1L << (Byte.SIZE * type.width() - 1)), false);
+      default -> new Bound(ofLong(type, -1L << (Byte.SIZE * type.width() - 1)), false);
     };
   }
 
@@ -106,7 +103,7 @@ public final class StoredValues {
   /** Bytes that sort as the usual form does, but hash to other partitions. */
   private static void addUnusualKeys(ScalarType type, Datum datum, List<byte[]> stored) {
     if (type == ScalarType.VARINT) {
-      byte[] least = decimal(type, ((Datum.Decimal) datum).value());
+      byte[] least = ofDecimal(type, ((Datum.Decimal) datum).value());
       for (int length = least.length + 1; length <= DecimalVector.MAX_VARINT_BYTES; length++) {
         byte[] padded = new byte[length];
         Arrays.fill(padded, (byte) (least[0] < 0 ? -1 : 0));
@@ -122,7 +119,7 @@ public final class StoredValues {
 
   public static void addForms(ScalarType type, Datum datum, List<byte[]> stored) {
     if (datum instanceof Datum.Decimal decimal) {
-      stored.add(decimal(type, decimal.value()));
+      stored.add(ofDecimal(type, decimal.value()));
     } else if (datum instanceof Datum.Bytes bytes) {
       byte[] value = parse(type, bytes.value());
       if (value != null) {
@@ -137,13 +134,13 @@ public final class StoredValues {
     if (isFloating(type)) {
       double number = VectorOrder.unrank(value);
       if (number == 0) {
-        stored.add(floating(type, -0.0));
+        stored.add(ofDouble(type, -0.0));
       }
-      stored.add(floating(type, number));
+      stored.add(ofDouble(type, number));
     } else if (type != ScalarType.TIMESTAMP && type != ScalarType.LEGACY_DATE) {
-      stored.add(whole(type, value));
+      stored.add(ofLong(type, value));
     } else if (value % 1000 == 0) {
-      stored.add(whole(type, value / 1000));
+      stored.add(ofLong(type, value / 1000));
     }
   }
 
@@ -153,7 +150,7 @@ public final class StoredValues {
       return isStorable(type, shown) ? shown : null;
     }
     String text = new String(shown, UTF_8);
-    byte[] value = type == ScalarType.INET ? address(text) : uuid(type, shown);
+    byte[] value = type == ScalarType.INET ? ScalarBytes.ofAddress(text) : uuid(type, shown);
     return value != null && ValueText.format(type, value, 0, value.length).equals(text)
         ? value
         : null;
@@ -163,24 +160,8 @@ public final class StoredValues {
     byte[] uuid = new byte[UuidText.BYTES];
     boolean valid =
         UuidText.parse(text, 0, text.length, uuid, 0)
-            && (type != ScalarType.TIMEUUID || (uuid[6] & 0xF0) == 0x10);
+            && (type != ScalarType.TIMEUUID || ScalarBytes.isTimeBased(uuid, 0));
     return valid ? uuid : null;
-  }
-
-  private static byte @Nullable [] address(String text) {
-    boolean v4 = IPV4.matcher(text).matches();
-    if (!v4 && !IPV6.matcher(text).matches()) {
-      return null;
-    }
-    ByteBuffer address = ByteBuffer.allocate(v4 ? 4 : 16);
-    for (String group : text.split("[.:]", -1)) {
-      if (v4) {
-        address.put((byte) Integer.parseInt(group));
-      } else {
-        address.putShort((short) Integer.parseInt(group, 16));
-      }
-    }
-    return address.array();
   }
 
   private static boolean isStorable(ScalarType type, byte[] value) {
@@ -194,23 +175,5 @@ public final class StoredValues {
 
   private static boolean isFloating(ScalarType type) {
     return type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
-  }
-
-  private static byte[] decimal(ScalarType type, BigDecimal value) {
-    return type == ScalarType.VARINT ? value.toBigInteger().toByteArray() : Decimals.encode(value);
-  }
-
-  private static byte[] floating(ScalarType type, double value) {
-    return whole(
-        type,
-        type == ScalarType.FLOAT
-            ? Float.floatToIntBits((float) value)
-            : Double.doubleToLongBits(value));
-  }
-
-  private static byte[] whole(ScalarType type, long value) {
-    byte[] bytes = new byte[Long.BYTES];
-    BigEndian.putLong(bytes, 0, type == ScalarType.DATE ? value ^ Integer.MIN_VALUE : value);
-    return Arrays.copyOfRange(bytes, Long.BYTES - type.width(), Long.BYTES);
   }
 }

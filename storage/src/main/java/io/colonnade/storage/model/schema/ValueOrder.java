@@ -14,6 +14,11 @@ public final class ValueOrder {
     return compare(type, a, 0, a.length, b, 0, b.length);
   }
 
+  /** Compares value {@code i} of {@code a} with value {@code j} of {@code b}. */
+  public static int compare(CqlType type, Values a, int i, Values b, int j) {
+    return compare(type, a.bytes(), a.offset(i), a.length(i), b.bytes(), b.offset(j), b.length(j));
+  }
+
   /** Compares two values; a negative length is a null. */
   public static int compare(
       CqlType type, byte[] a, int aAt, int aLength, byte[] b, int bAt, int bLength) {

@@ -51,6 +51,15 @@ public final class Values implements Serializable {
     return lengths[index] < 0;
   }
 
+  public boolean allNull(int[] indexes) {
+    for (int index : indexes) {
+      if (!isNull(index)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** A copy of one value. */
   public byte @Nullable [] get(int index) {
     return isNull(index)

@@ -72,8 +72,7 @@ final class CollectionCells {
         if (parts.length() < 0) {
           continue;
         }
-        int at = cells.reserve(Short.BYTES);
-        BigEndian.putShort(cells.bytes(), at, parts.index());
+        cells.addShort(parts.index());
       } else if (type instanceof CqlType.ListOf) {
         addListPath(listTime + parts.index());
       }
@@ -149,15 +148,7 @@ final class CollectionCells {
   }
 
   private int comparePaths(int a, int b) {
-    byte[] bytes = cells.bytes();
-    return ValueOrder.compare(
-        pathType,
-        bytes,
-        cells.offset(2 * a),
-        cells.length(2 * a),
-        bytes,
-        cells.offset(2 * b),
-        cells.length(2 * b));
+    return ValueOrder.compare(pathType, cells, 2 * a, cells, 2 * b);
   }
 
   private boolean beats(int a, int b) {

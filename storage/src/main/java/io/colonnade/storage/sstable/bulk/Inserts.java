@@ -4,9 +4,9 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.ring.KeyCodec;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
-import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.sstable.FileHeader;
+import io.colonnade.storage.table.KeyCheck;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.Comparator;
@@ -41,7 +41,7 @@ public final class Inserts {
   private final List<Column> regulars;
   private final int[] keyFields;
   private final int[] clusteringFields;
-  private final int[] regularFields;
+  private final KeyCheck keyCheck;
 
   /** The dropped namesake of a written column that hides the most, if there is one. */
   private final TableSchema.@Nullable Dropped lastDropped;
@@ -64,7 +64,7 @@ public final class Inserts {
     clustering = onlyStatics ? List.of() : schema.clustering();
     keyFields = fieldsOf(schema.partitionKey());
     clusteringFields = fieldsOf(clustering);
-    regularFields = fieldsOf(regulars);
+    keyCheck = new KeyCheck(schema.qualifiedName(), columns);
     Set<String> names = columns.stream().map(Column::name).collect(Collectors.toSet());
     lastDropped =
         schema.dropped().stream()
@@ -132,12 +132,7 @@ public final class Inserts {
         && timestamp <= lastDropped.timestamp()) {
       throw refusal(row, hiddenBy(lastDropped));
     }
-    requireValues(row, keyFields);
-    if (!statics.isEmpty() && allNull(row, clusteringFields) && allNull(row, regularFields)) {
-      return true;
-    }
-    requireValues(row, clusteringFields);
-    return false;
+    return keyCheck.check(row);
   }
 
   /** Why a cell of a column that came back is refused if it is not newer than the drop. */
@@ -147,31 +142,7 @@ public final class Inserts {
   }
 
   ColonnadeException refusal(Values row, String reason) {
-    Values key = new Values();
-    for (int field : keyFields) {
-      key.add(row.get(field));
-    }
-    return new ColonnadeException(
-        "Cannot write a row of %s where %s: %s"
-            .formatted(
-                schema.qualifiedName(), ValueText.describe(schema.partitionKey(), key), reason));
-  }
-
-  private void requireValues(Values row, int[] fields) {
-    for (int field : fields) {
-      if (row.isNull(field)) {
-        throw refusal(row, "key column " + columns.get(field).name() + " is null");
-      }
-    }
-  }
-
-  private static boolean allNull(Values row, int[] fields) {
-    for (int field : fields) {
-      if (!row.isNull(field)) {
-        return false;
-      }
-    }
-    return true;
+    return keyCheck.refusal(row, reason);
   }
 
   private int[] fieldsOf(List<Column> wanted) {

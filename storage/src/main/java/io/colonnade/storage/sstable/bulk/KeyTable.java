@@ -58,20 +58,9 @@ final class KeyTable {
   int[] inRingOrder() {
     int[] numbers = new int[keys.size()];
     Arrays.setAll(numbers, number -> number);
-    new IndexSort(this::compareBytes)
+    new IndexSort((a, b) -> ValueOrder.compare(ScalarType.BLOB, keys, a, keys, b))
         .sort(Arrays.copyOf(tokens, numbers.length), numbers, 0, numbers.length);
     return numbers;
-  }
-
-  private int compareBytes(int a, int b) {
-    return ValueOrder.compare(
-        ScalarType.BLOB,
-        keys.bytes(),
-        keys.offset(a),
-        keys.length(a),
-        keys.bytes(),
-        keys.offset(b),
-        keys.length(b));
   }
 
   private boolean isKey(int number, byte[] key, int offset, int length) {

@@ -370,7 +370,7 @@ class ClusterAnswersTest {
   }
 
   private static WriteRequest overwrite(Table table) {
-    return new WriteRequest(table.schema().columns(), true, false, false, false, 1, null);
+    return new WriteRequest(table.schema().columns(), true, false, false, false, 1, null, true);
   }
 
   private static Table proxied(String name, Object... more) {

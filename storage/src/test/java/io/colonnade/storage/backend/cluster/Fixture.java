@@ -15,8 +15,8 @@ import io.colonnade.storage.model.vector.NumberVector;
 import io.colonnade.storage.model.vector.Shape;
 import io.colonnade.storage.model.vector.Vector;
 import io.colonnade.storage.table.BatchReader;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
-import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.RowWriter;
@@ -161,15 +161,7 @@ public record Fixture(CassandraNode node, String keyspace) {
     ScanPlan<CellReader> plan =
         from.pin()
             .planCells(new ScanRequest(List.of(), null, Slice.ALL, planned, Splitting.into(2)));
-    TableWrite write = to.write(WriteRequest.append(to.schema().columns(), true));
-    try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
-      for (Split split : plan.splits()) {
-        try (CellReader reader = plan.readers().open(split, new Counters())) {
-          while (reader.advance(writer)) {}
-        }
-      }
-      write.commit(List.of(writer.finish()));
-    }
+    new CellCopy(plan, to.write(WriteRequest.append(to.schema().columns(), true))).run();
   }
 
   private static String text(Vector vector, int index) {

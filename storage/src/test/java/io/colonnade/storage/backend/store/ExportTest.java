@@ -16,7 +16,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.backend.snapshot.Snapshots;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.backend.store.write.SSTableExport;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Column;
@@ -252,7 +251,7 @@ class ExportTest {
     ScanPlan<CellReader> plan = source.pin().planCells(everything(List.of(), 1));
 
     try (CellWriter writer = write.start().cells(0, 0, new Counters())) {
-      plan.splits().forEach(split -> Compaction.copy(plan, split, writer));
+      Tables.drain(plan, writer);
       assertThat(writer.finish().rows()).isEqualTo(4).isEqualTo(rows(source).size());
     }
   }
@@ -265,7 +264,8 @@ class ExportTest {
   /** Writes rows that have from none to all of the columns, and returns how many they have. */
   private static long fill(StoreTable table, boolean permanent) {
     List<Column> columns = table.schema().columns();
-    TableWrite write = table.write(new WriteRequest(columns, false, true, true, false, 1, null));
+    TableWrite write =
+        table.write(new WriteRequest(columns, false, true, true, false, 1, null, true));
     Random random = new Random(columns.size());
     long cells = 0;
     try (RowWriter writer = write.start().rows(0, 0, new Counters())) {

@@ -73,7 +73,7 @@ class FailureTest {
         case OVERWRITE -> overwrite(table, row(1, 1, "new"), row(1, 3, "c"));
         case REPLACE -> append(new UncommittedTable(folder, READINGS, true), row(1, 3, "c"));
         case DELETE -> table.delete(new Deletion(List.of(row(1)), Slice.ALL, null));
-        case COMPACT -> table.compact();
+        case COMPACT -> table.compaction(1).run();
         case CLEAN_UP -> open(later(folder, Duration.ofDays(2))).cleanUp(Duration.ZERO);
       }
     }
@@ -155,7 +155,7 @@ class FailureTest {
     }
   }
 
-  @Tag("slow")
+  @Tag("gate")
   @ParameterizedTest
   @EnumSource(names = {"APPEND", "APPEND_UNPACKED", "COMPACT"})
   void survivesARealKill(Operation operation) throws Exception {

@@ -144,7 +144,7 @@ class ImportTest {
       insert(job, five);
       delete(five ? job + random.nextInt(2) : 1000L * job + 500, job);
       if (job == 4) {
-        table.compact();
+        table.compaction(1).run();
       }
     }
     assertThat(rows(table)).hasSizeGreaterThan(200);
@@ -226,7 +226,7 @@ class ImportTest {
                 "INSERT INTO %s.expected (%s) VALUES (%s) USING TIMESTAMP ? AND TTL ?"
                     .formatted(keyspace, names(columns), "?, ".repeat(columns.size() - 1) + "?"));
     TableWrite write =
-        table.write(new WriteRequest(columns, false, true, ignoreNulls, false, 1, null));
+        table.write(new WriteRequest(columns, false, true, ignoreNulls, false, 1, null, true));
     try (RowWriter writer = withBuffer(write.start(), 268_000).rows(0, 0, new Counters())) {
       for (int i = 0; i < 120; i++) {
         int n = random.nextInt(random.nextBoolean() ? 2 : 40);

@@ -7,7 +7,6 @@ import static io.colonnade.storage.backend.store.Tables.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.storage.backend.store.volume.Folder;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.Slice;
@@ -51,7 +50,7 @@ class PlainCellsTest {
     List<String> expected = calls(general);
 
     assertSame(calls(plain), expected);
-    plain.compact();
+    plain.compaction(1).run();
     assertSame(calls(plain), expected);
   }
 
@@ -75,7 +74,7 @@ class PlainCellsTest {
     for (int commit = 0; commit < 5; commit++) {
       List<Column> columns = table.schema().columns().subList(0, commit == 3 ? 3 : 4);
       TableWrite write =
-          table.write(new WriteRequest(columns, false, true, commit == 1, false, 1, null));
+          table.write(new WriteRequest(columns, false, true, commit == 1, false, 1, null, true));
       try (RowWriter writer = write.start().rows(0, 0, new Counters())) {
         for (int i = 0; i < 2 * CLUSTERINGS; i += commit < 2 ? 1 : 1 + random.nextInt(9)) {
           int oddity = random.nextInt(4 * rowsAnOddity);
@@ -113,7 +112,7 @@ class PlainCellsTest {
                   return null;
                 });
     ScanPlan<CellReader> plan = table.pin().planCells(everything(List.of(), 1));
-    plan.splits().forEach(split -> Compaction.copy(plan, split, recorder));
+    Tables.drain(plan, recorder);
     return calls;
   }
 

@@ -19,7 +19,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.Slice;
@@ -221,7 +220,7 @@ class SortingTest {
                 .planCells(
                     new ScanRequest(
                         List.of(), List.of(row(k)), Slice.ALL, Instant.now(), Splitting.into(1)));
-        plan.splits().forEach(split -> Compaction.copy(plan, split, writer));
+        Tables.drain(plan, writer);
       }
       write.commit(List.of(writer.finish()));
     }

@@ -168,7 +168,7 @@ class StoreTest {
     StoreTable after = store.table("ks", "t");
     append(after, row(1, 2, 7, "new"));
     assertThat(rows(after)).containsExactly("1|1|null|null", "1|2|7|new");
-    after.compact();
+    after.compaction(1).run();
     assertThat(rows(after)).containsExactly("1|1|null|null", "1|2|7|new");
     assertThat(rows(after.atVersion(2))).containsExactly("1|1|old");
 
@@ -190,7 +190,7 @@ class StoreTest {
     table.alter(List.of(), v);
 
     assertThatThrownBy(() -> table.alter(v, List.of())).hasMessageContaining("compact the table");
-    table.compact();
+    table.compaction(1).run();
     table.alter(v, List.of());
     assertThat(rows(table)).containsExactly("1|1|null");
   }
@@ -245,7 +245,7 @@ class StoreTest {
         List.of(
             () -> startAppend(table),
             table::truncate,
-            table::compact,
+            () -> table.compaction(1).run(),
             () -> table.cleanUp(Duration.ZERO),
             () -> other.dropTable("ks", "t"),
             () -> other.createKeyspace("more", Map.of()));

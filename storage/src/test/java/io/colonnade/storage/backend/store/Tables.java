@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.colonnade.storage.backend.store.log.Commit;
 import io.colonnade.storage.backend.store.log.PackedComponents;
 import io.colonnade.storage.backend.store.volume.Folder;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.backend.store.write.FileWriters;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Slice;
@@ -17,6 +16,9 @@ import io.colonnade.storage.model.vector.NumberVector;
 import io.colonnade.storage.model.vector.Shape;
 import io.colonnade.storage.model.vector.Vector;
 import io.colonnade.storage.table.BatchReader;
+import io.colonnade.storage.table.CellCopy;
+import io.colonnade.storage.table.CellReader;
+import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.RowWriter;
@@ -93,7 +95,8 @@ public final class Tables {
   }
 
   public static WriteRequest request(Table table, boolean overwrite, WriteRequest.Epoch epoch) {
-    return new WriteRequest(table.schema().columns(), overwrite, false, false, false, 1, epoch);
+    return new WriteRequest(
+        table.schema().columns(), overwrite, false, false, false, 1, epoch, true);
   }
 
   public static TableWrite startAppend(Table table) {
@@ -136,7 +139,16 @@ public final class Tables {
 
   /** Copies raw cells, one task a split. */
   public static void copy(Table source, TableWrite write, int splits) {
-    new Compaction(source.pin().planCells(everything(List.of(), splits)), write).run();
+    new CellCopy(source.pin().planCells(everything(List.of(), splits)), write).run();
+  }
+
+  /** Gives one sink the cells of every split. */
+  static void drain(ScanPlan<CellReader> plan, CellSink sink) {
+    for (Split split : plan.splits()) {
+      try (CellReader reader = plan.readers().open(split, new Counters())) {
+        reader.drainTo(sink, () -> {});
+      }
+    }
   }
 
   public static ScanRequest everything(List<Field> fields, int splits) {

@@ -116,15 +116,7 @@ public record RowRange(String cql, Values values) {
     Values b = slice.end().prefix();
     int i = 0;
     while (i < Math.min(a.size(), b.size())
-        && ValueOrder.compare(
-                clustering.get(i).type(),
-                a.bytes(),
-                a.offset(i),
-                a.length(i),
-                b.bytes(),
-                b.offset(i),
-                b.length(i))
-            == 0) {
+        && ValueOrder.compare(clustering.get(i).type(), a, i, b, i) == 0) {
       i++;
     }
     return i;

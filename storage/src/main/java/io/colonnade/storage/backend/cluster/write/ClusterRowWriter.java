@@ -1,20 +1,17 @@
 package io.colonnade.storage.backend.cluster.write;
 
-import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.statement.Mutation;
 import io.colonnade.storage.model.ring.KeyCodec;
-import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.Column.Kind;
 import io.colonnade.storage.model.schema.TableSchema;
-import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
+import io.colonnade.storage.table.KeyCheck;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +25,6 @@ final class ClusterRowWriter implements RowWriter {
   /** About what the objects of an open batch take. */
   private static final int BATCH_OVERHEAD = 600;
 
-  private final TableSchema schema;
   private final WriteRequest request;
   private final Sender sender;
   private final Counters counters;
@@ -38,9 +34,7 @@ final class ClusterRowWriter implements RowWriter {
   private final BatchLimit limit;
   private final boolean adds;
   private final int[] keyColumns;
-  private final int[] clusteringColumns;
-  private final int[] regularColumns;
-  private final boolean writesStatics;
+  private final KeyCheck keyCheck;
   private final Values key = new Values();
   private final Map<Values, OpenBatch> open = new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable OpenBatch latest;
@@ -53,7 +47,6 @@ final class ClusterRowWriter implements RowWriter {
       BatchLimit limit,
       Sender sender,
       Counters counters) {
-    this.schema = schema;
     this.request = request;
     this.limit = limit;
     this.sender = sender;
@@ -63,21 +56,15 @@ final class ClusterRowWriter implements RowWriter {
     keys = new KeyCodec(schema);
     adds = schema.hasCounters();
     keyColumns = binder.indexes(Kind.PARTITION_KEY);
-    clusteringColumns = binder.indexes(Kind.CLUSTERING);
-    regularColumns = binder.indexes(Kind.REGULAR);
-    writesStatics = binder.indexes(Kind.STATIC).length > 0;
+    keyCheck = new KeyCheck(schema.qualifiedName(), request.columns());
   }
 
   @Override
   public void write(Values row, long timestamp, int ttl) {
     sender.check();
+    boolean isStatic = keyCheck.check(row);
     OpenBatch batch = batchOf(row);
     Mutation mutation = batch.mutation;
-    boolean isStatic =
-        writesStatics && allNull(row, clusteringColumns) && allNull(row, regularColumns);
-    if (!isStatic) {
-      requireValues(row, clusteringColumns);
-    }
     batch.timed.set(mutation.size(), timestamp != ASSIGN_TIMESTAMP);
     batch.staticOnly.set(mutation.size(), isStatic);
     int before = mutation.bytes();
@@ -115,7 +102,6 @@ final class ClusterRowWriter implements RowWriter {
     }
     OpenBatch batch = latest != null && latest.key.equals(key) ? latest : open.get(key);
     if (batch == null) {
-      requireValues(row, keyColumns);
       batch = new OpenBatch(key.copy(), new Mutation(keys.join(key)));
       open.put(batch.key, batch);
       bufferedBytes += BATCH_OVERHEAD;
@@ -141,29 +127,6 @@ final class ClusterRowWriter implements RowWriter {
       duplicates.resolve(mutation, batch.timed, batch.staticOnly);
     }
     sender.send(mutation);
-  }
-
-  private void requireValues(Values row, int[] columns) {
-    for (int column : columns) {
-      if (row.isNull(column)) {
-        List<Column> names = request.columns();
-        throw new ColonnadeException(
-            "Cannot write to %s where %s: the key column %s is null"
-                .formatted(
-                    schema.qualifiedName(),
-                    ValueText.describe(schema.partitionKey(), key),
-                    names.get(column).name()));
-      }
-    }
-  }
-
-  static boolean allNull(Values row, int[] columns) {
-    for (int column : columns) {
-      if (!row.isNull(column)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private record OpenBatch(Values key, Mutation mutation, BitSet timed, BitSet staticOnly) {

@@ -100,20 +100,11 @@ final class DuplicateRows {
 
   private int compare(Mutation mutation, int first, int second) {
     Values values = mutation.values();
-    byte[] bytes = values.bytes();
     int order = 0;
     for (int i = 0; i < clustering.length && order == 0; i++) {
       int a = mutation.start(first) + clusterings + i;
       int b = mutation.start(second) + clusterings + i;
-      order =
-          ValueOrder.compare(
-              clustering[i],
-              bytes,
-              values.offset(a),
-              values.length(a),
-              bytes,
-              values.offset(b),
-              values.length(b));
+      order = ValueOrder.compare(clustering[i], values, a, values, b);
     }
     return order;
   }

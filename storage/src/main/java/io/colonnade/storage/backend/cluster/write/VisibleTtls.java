@@ -28,7 +28,7 @@ public record VisibleTtls(ClusterWrite writers, TableSchema target) implements T
     return new RowWriter() {
       @Override
       public void write(Values row, long timestamp, int ttl) {
-        if (ttl != DEFAULT_TTL && ClusterRowWriter.allNull(row, telling)) {
+        if (ttl != DEFAULT_TTL && row.allNull(telling)) {
           throw new ColonnadeException(
               ("Cannot overwrite %s with a ttl: this cluster cannot keep the TTL of a row that has"
                       + " only keys, collections or nulls. Truncate the table, then append")

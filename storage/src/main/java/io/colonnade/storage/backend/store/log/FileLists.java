@@ -1,6 +1,7 @@
 package io.colonnade.storage.backend.store.log;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.backend.store.volume.ChecksummedJson;
 import io.colonnade.storage.backend.store.volume.Folder;
 import java.io.IOException;
@@ -123,9 +124,9 @@ public final class FileLists {
           byte[] content = folder.read(path);
           if (content == null) {
             throw new ColonnadeException(
-                Folder.show(path) + " is missing; it lists files of the table");
+                LocalPaths.show(path) + " is missing; it lists files of the table");
           }
-          return ChecksummedJson.parse(content, Folder.show(path), ManifestJson::decodeFiles);
+          return ChecksummedJson.parse(content, LocalPaths.show(path), ManifestJson::decodeFiles);
         });
   }
 

@@ -1,6 +1,7 @@
 package io.colonnade.storage.backend.store.log;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.backend.store.volume.ChecksummedJson;
 import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.volume.Volume;
@@ -66,10 +67,10 @@ public final class ManifestLog {
     for (Path path : folder.places(version)) {
       byte[] content = table.read(path);
       if (content != null) {
-        ManifestJson.Stored stored = ManifestJson.parse(content, Folder.show(path));
+        ManifestJson.Stored stored = ManifestJson.parse(content, LocalPaths.show(path));
         if (stored.own().version() != version) {
           throw new ColonnadeException(
-              Folder.show(path) + " is damaged: it holds version " + stored.own().version());
+              LocalPaths.show(path) + " is damaged: it holds version " + stored.own().version());
         }
         return stored;
       }

@@ -1,5 +1,6 @@
 package io.colonnade.storage.backend.store.log;
 
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.volume.HadoopVolume;
 import io.colonnade.storage.backend.store.volume.Volume;
@@ -31,7 +32,7 @@ public record PackedComponents(
     this(
         data.volume(),
         file,
-        Folder.show(file),
+        LocalPaths.show(file),
         data.volume() instanceof HadoopVolume
             ? file + data.settings().fingerprint()
             : file.toString(),

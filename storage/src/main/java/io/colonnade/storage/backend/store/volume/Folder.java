@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.FileSystemCache;
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.files.hadoop.SharedConfiguration;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.time.Clock;
 import java.time.Instant;
@@ -104,16 +104,7 @@ public record Folder(Path path, Volume volume, SharedConfiguration settings, Clo
 
   @Override
   public String toString() {
-    return show(path);
-  }
-
-  /** Without any credentials that the address may hold. */
-  public static String show(Path path) {
-    URI uri = path.toUri();
-    String authority = uri.getAuthority() == null ? "" : uri.getAuthority();
-    return uri.getScheme().equals("file")
-        ? uri.getPath()
-        : uri.getScheme() + "://" + authority.replaceFirst(".*:.*@", "") + uri.getPath();
+    return LocalPaths.show(path);
   }
 
   public ColonnadeException failure(String verb, IOException cause) {

@@ -1,23 +1,22 @@
 package io.colonnade.storage.backend.store.volume;
 
-import java.io.File;
+import io.colonnade.storage.LocalPaths;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
-import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ public final class LocalVolume implements Volume {
 
   @Override
   public OutputStream create(Path file) throws IOException {
-    FileOutputStream stream = new FileOutputStream(local(file).toFile());
+    FileOutputStream stream = new FileOutputStream(LocalPaths.file(file));
     return new SyncedStream(stream, () -> stream.getFD().sync());
   }
 
@@ -103,32 +102,10 @@ public final class LocalVolume implements Volume {
 
   @Override
   public void delete(Path path) throws IOException {
-    Files.walkFileTree(
-        local(path),
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult visitFile(java.nio.file.Path file, BasicFileAttributes attributes)
-              throws IOException {
-            Files.deleteIfExists(file);
-            return FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFileFailed(java.nio.file.Path file, IOException failure)
-              throws IOException {
-            if (failure instanceof NoSuchFileException) {
-              return FileVisitResult.CONTINUE;
-            }
-            throw failure;
-          }
-
-          @Override
-          public FileVisitResult postVisitDirectory(
-              java.nio.file.Path folder, @Nullable IOException failure) throws IOException {
-            Files.deleteIfExists(folder);
-            return FileVisitResult.CONTINUE;
-          }
-        });
+    FileUtil.fullyDelete(LocalPaths.file(path));
+    if (exists(path)) {
+      throw new IOException("Cannot delete " + LocalPaths.show(path));
+    }
   }
 
   @Override
@@ -139,6 +116,6 @@ public final class LocalVolume implements Volume {
   }
 
   private static java.nio.file.Path local(Path path) {
-    return new File(path.toUri().getPath()).toPath();
+    return LocalPaths.file(path).toPath();
   }
 }

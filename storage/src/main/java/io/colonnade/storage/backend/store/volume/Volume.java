@@ -1,5 +1,6 @@
 package io.colonnade.storage.backend.store.volume;
 
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.files.hadoop.SharedConfiguration;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public interface Volume extends Serializable {
   /** The volume of a qualified path. */
   static Volume of(Path path, SharedConfiguration settings) {
-    return "file".equals(path.toUri().getScheme()) ? new LocalVolume() : new HadoopVolume(settings);
+    return LocalPaths.isLocal(path) ? new LocalVolume() : new HadoopVolume(settings);
   }
 
   /** Refuses a file system on which two writers could both {@link #publish} one name. */

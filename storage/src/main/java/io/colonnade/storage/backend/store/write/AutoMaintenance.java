@@ -81,7 +81,7 @@ public final class AutoMaintenance {
       if (inputs.isEmpty()) {
         return;
       }
-      Compaction.of(log, state, inputs, Splitting.into(1)).run();
+      Compaction.plan(log, state, inputs, Splitting.into(1)).run();
       state = log.requireLatest();
     }
   }

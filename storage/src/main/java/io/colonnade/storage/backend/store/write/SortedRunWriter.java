@@ -14,6 +14,7 @@ import io.colonnade.storage.sstable.FileHeader;
 import io.colonnade.storage.sstable.PlainRowSink;
 import io.colonnade.storage.sstable.writer.SSTableWriter;
 import io.colonnade.storage.table.CellReader;
+import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.Splitting;
@@ -157,7 +158,9 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
     ScanPlan<CellReader> plan =
         Compaction.cellsOf(schema, folder.data(), inputs, Splitting.into(1));
     for (Split split : plan.splits()) {
-      Compaction.copy(plan, split, this);
+      try (CellReader reader = plan.readers().open(split, new Counters())) {
+        reader.drainTo(this, () -> {});
+      }
     }
     endRun();
     for (StoredFile input : inputs) {

@@ -123,7 +123,7 @@ class ClusterWriteTest {
     write(table, WriteRequest.append(some, false), writer -> put(writer, 1, null, 2));
     write(
         table,
-        new WriteRequest(some, false, false, true, false, 1, null),
+        new WriteRequest(some, false, false, true, false, 1, null, true),
         writer -> {
           put(writer, 2, null, 2);
           put(writer, 2, null, null);
@@ -160,7 +160,7 @@ class ClusterWriteTest {
 
     write(
         table,
-        new WriteRequest(table.schema().columns(), false, false, false, true, 1, null),
+        new WriteRequest(table.schema().columns(), false, false, false, true, 1, null, true),
         writer -> {
           put(writer, 1, 1, 2);
           put(writer, 1, 2, 2);
@@ -235,7 +235,7 @@ class ClusterWriteTest {
     Table table = create("own", "k int PRIMARY KEY, v int");
     db.cql("INSERT INTO $.own (k, v) VALUES (9, 9)");
     WriteRequest overwrite =
-        new WriteRequest(table.schema().columns(), true, false, false, false, 2, null);
+        new WriteRequest(table.schema().columns(), true, false, false, false, 2, null, true);
     write(table, overwrite, writer -> List.of(1, 2).forEach(k -> put(writer, k, k)));
     ScanPlan<BatchReader> source = table.pin().plan(Fixture.everything(table, Splitting.into(3)));
 

@@ -26,9 +26,9 @@ import io.colonnade.storage.backend.store.FaultyVolume;
 import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.write.AutoMaintenance;
-import io.colonnade.storage.backend.store.write.Compaction;
 import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Deletion;
 import io.colonnade.storage.table.Field;
@@ -101,7 +101,7 @@ class CommitTest {
     append(table, row(1, 1, "a"));
     append(table, row(2, 2, "b"));
     StoreTable slow = table.pinForWrite();
-    table.compact();
+    table.compaction(1).run();
     overwrite(table, row(3, 3, "c"));
     table.cleanUp(Duration.ofHours(1));
     assertThat(rows(slow)).containsExactlyInAnyOrder("1|1|a", "2|2|b");
@@ -118,7 +118,7 @@ class CommitTest {
     StoreTable past = open(later(folder, Duration.ofDays(-400)));
     write(past, row(1, 1, "first"), 10, 0);
     write(past, row(1, 1, "expired"), 30, 60);
-    table.compact();
+    table.compaction(1).run();
     write(table, row(1, 1, "older than what expired"), 20, 0);
 
     assertThat(rows(table)).isEmpty();
@@ -229,7 +229,7 @@ class CommitTest {
 
     append(table, row(1, 2, "more"));
     TableWrite again = table.write(request(table, true, null));
-    table.compact();
+    table.compaction(1).run();
     finish(again, row(2, 2, "b"));
     assertThat(rows(table)).containsExactly("2|2|b");
   }
@@ -239,7 +239,7 @@ class CommitTest {
     append(table, row(1, 1, "a"));
     append(table, row(1, 2, "b"));
     TableSnapshot pinned = table.pin();
-    table.compact();
+    table.compaction(1).run();
     assertThat(pinned.isStale()).isFalse();
 
     append(table, row(1, 3, "c"));
@@ -269,7 +269,7 @@ class CommitTest {
   void cleanUpKeepsWhatMayStillBeReadOrCommitted() {
     append(table, row(1, 1, "a"));
     append(table, row(1, 2, "b"));
-    table.compact();
+    table.compaction(1).run();
     TableWrite running = startAppend(table);
     TableWrite.Receipt receipt = task(running.start(), 0, row(1, 3, "c"));
 
@@ -309,15 +309,15 @@ class CommitTest {
   void compactionKeepsWhatIsCommittedBesideIt() {
     append(table, row(1, 1, "a"));
     append(table, row(1, 2, "b"));
-    Compaction compaction = table.compaction(2);
-    Compaction twin = table.compaction(2);
+    CellCopy compaction = table.compaction(2);
+    CellCopy twin = table.compaction(2);
     append(table, row(1, 1, "newer"));
     compaction.run();
     twin.run();
     assertThat(rows(table)).containsExactly("1|1|newer", "1|2|b");
     assertThat(fileCount(table)).isEqualTo(2);
 
-    Compaction beforeTruncate = table.compaction(2);
+    CellCopy beforeTruncate = table.compaction(2);
     table.truncate();
     beforeTruncate.run();
     assertThat(rows(table)).isEmpty();
@@ -327,7 +327,7 @@ class CommitTest {
   void compactionBringsNothingBack() {
     append(table, row(1, 1, "a"));
     table.delete(new Deletion(List.of(row(1)), Slice.ALL, null));
-    open(later(folder, Duration.ofDays(400))).compact();
+    open(later(folder, Duration.ofDays(400))).compaction(1).run();
     write(table, row(1, 1, "older than the deletion"), 1000, 0);
     assertThat(rows(table)).isEmpty();
   }

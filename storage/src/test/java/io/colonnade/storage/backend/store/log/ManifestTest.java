@@ -130,7 +130,7 @@ class ManifestTest {
     assertThat(rows(exported)).containsExactlyInAnyOrder(expected);
     assertThat(writeTimes(exported)).isEqualTo(times);
 
-    table.compact();
+    table.compaction(1).run();
     assertThat(rows(table.atVersion(2))).isEqualTo(before);
     assertThat(table.history()).hasSize(8);
     open(later(folder(copied), Duration.ofDays(2))).cleanUp(Duration.ZERO);
