@@ -79,7 +79,7 @@ final class StoreSuite {
       ScratchTable store = scratch(WIDE);
       store.recreate();
       store.append(rows);
-      report(name, WIDE, new Work(store.checkpoint(), () -> store.compaction(1).run()), 4);
+      report(name, WIDE, new Work(store.checkpoint(), store::compact), 4);
       bench.check(Query.SCAN, WIDE, store.read());
     }
   }
