@@ -1,7 +1,9 @@
 package io.colonnade.storage.files;
 
+import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.TokenRange;
-import io.colonnade.storage.model.ring.TokenRanges;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.Outline;
 import io.colonnade.storage.sstable.SSTable;
@@ -18,55 +20,75 @@ import org.jspecify.annotations.Nullable;
 public final class DataFile implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** A file whose bounds leave more owned ranges than this is indexed with its node's others. */
+  private static final int FEW_RANGES = 4;
+
   private final Components components;
-  private final @Nullable String node;
-  private final @Nullable TokenRanges owned;
-  private final transient @Nullable Outline recorded;
-  private final transient @Nullable Supplier<SizeProfile> profile;
+  private @Nullable String node;
+  private @Nullable OwnedRanges owned;
+  private @Nullable TokenRange bounds;
+  private double share = 1;
+  private transient @Nullable Outline recorded;
+  private transient @Nullable Supplier<SizeProfile> profile;
   private transient @Nullable SSTable opened;
   private transient @Nullable Outline found;
   private transient @Nullable FileSizes sizes;
 
-  private DataFile(
-      Components components,
-      @Nullable String node,
-      @Nullable TokenRanges owned,
-      @Nullable Outline recorded,
-      @Nullable Supplier<SizeProfile> profile) {
+  private DataFile(Components components) {
     this.components = components;
-    this.node = node;
-    this.owned = owned;
-    this.recorded = recorded;
-    this.profile = profile;
   }
 
   /** A file of which only the paths and lengths are known. */
   public static DataFile of(Components components) {
-    return new DataFile(components, null, null, null, null);
+    return new DataFile(components);
   }
 
   public DataFile onNode(String name) {
-    return new DataFile(components, name, owned, recorded, profile);
+    DataFile copy = copy();
+    copy.node = name;
+    return copy;
   }
 
   /**
-   * The same file, of which only these tokens count: other partitions are ignored, as a server
-   * ignores those that it no longer owns. A lookup of other tokens does not open it.
+   * The same file, of which only these ranges count: other partitions are ignored, as a server
+   * ignores those that it no longer owns. A read of other tokens does not open it. A node's files
+   * should share one instance of the ranges, which is then indexed and serialized once.
+   *
+   * @param shareOfBytes about how much of the file lies in the ranges, from 0 to 1
    */
-  public DataFile owning(TokenRanges ranges) {
-    return new DataFile(components, node, ranges, recorded, profile);
+  public DataFile owning(OwnedRanges ranges, double shareOfBytes) {
+    DataFile copy = copy();
+    copy.owned = ranges;
+    copy.share = shareOfBytes;
+    return copy;
+  }
+
+  /**
+   * With the first and last token that a manifest gives for it, so that a read of other tokens does
+   * not open it. A file that proves to reach beyond them is refused.
+   */
+  public DataFile withBounds(long firstToken, long lastToken) {
+    DataFile copy = copy();
+    long start = firstToken == Long.MIN_VALUE ? firstToken : firstToken - 1;
+    copy.bounds = start < lastToken ? new TokenRange(start, lastToken) : null;
+    return copy;
   }
 
   /**
    * With the outline that its source recorded. Files are skipped by its bounds, so they must hold.
    */
   public DataFile withOutline(Outline outline) {
-    return new DataFile(components, node, owned, outline, profile);
+    DataFile copy = copy();
+    copy.recorded = outline;
+    copy.bounds = outline.tokens();
+    return copy;
   }
 
   /** With a recorded profile, which takes the place of the index in planning. */
   public DataFile withProfile(Supplier<SizeProfile> sizeProfile) {
-    return new DataFile(components, node, owned, recorded, sizeProfile);
+    DataFile copy = copy();
+    copy.profile = sizeProfile;
+    return copy;
   }
 
   public Components components() {
@@ -78,7 +100,7 @@ public final class DataFile implements Serializable {
   }
 
   /** Null if every partition counts. */
-  public @Nullable TokenRanges owned() {
+  public @Nullable OwnedRanges owned() {
     return owned;
   }
 
@@ -110,16 +132,42 @@ public final class DataFile implements Serializable {
     return profile != null;
   }
 
-  /** Ranges that hold every token that counts. Opens the file only if its source told none. */
+  /** Whether its source told where on the ring the file lies. */
+  boolean isPlaced() {
+    return owned != null || bounds != null;
+  }
+
+  /** About how much of the file a scan reads. */
+  double share() {
+    return share;
+  }
+
+  /** Ranges that hold every token that counts. Opens the file unless it {@link #isPlaced}. */
   List<TokenRange> ranges() {
     if (owned == null) {
-      return List.of(outline().tokens());
+      return List.of(bounds != null ? bounds : outline().tokens());
     }
-    return recorded == null ? owned.ranges() : owned.within(recorded.tokens());
+    List<TokenRange> narrowed = bounds == null ? null : owned.tokens().within(bounds);
+    return narrowed != null && narrowed.size() <= FEW_RANGES ? narrowed : owned.tokens().ranges();
   }
 
   boolean mayHold(long token) {
-    return (owned == null || owned.contains(token)) && outline().tokens().contains(token);
+    return (owned == null || owned.tokens().contains(token)) && outline().tokens().contains(token);
+  }
+
+  /** Refuses the opened file if it is not of this table, or not where its source placed it. */
+  void check(SSTable file, TableSchema schema) {
+    file.header(schema);
+    if (owned != null && owned.partitioner() != file.partitioner()) {
+      throw new ColonnadeException(
+          "%s uses %s, but the tokens of its node are of %s"
+              .formatted(this, file.partitioner().className(), owned.partitioner().className()));
+    }
+    if (bounds != null
+        && (file.tokens().start() < bounds.start() || file.tokens().end() > bounds.end())) {
+      throw new ColonnadeException(
+          "%s has the tokens %s, but its manifest says %s".formatted(this, file.tokens(), bounds));
+    }
   }
 
   synchronized FileSizes sizes() {
@@ -128,5 +176,16 @@ public final class DataFile implements Serializable {
           profile != null ? new RecordedSizes(outline(), profile.get()) : new IndexSizes(open());
     }
     return sizes;
+  }
+
+  private DataFile copy() {
+    DataFile copy = new DataFile(components);
+    copy.node = node;
+    copy.owned = owned;
+    copy.bounds = bounds;
+    copy.share = share;
+    copy.recorded = recorded;
+    copy.profile = profile;
+    return copy;
   }
 }

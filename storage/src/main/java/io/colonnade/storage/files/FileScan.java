@@ -1,13 +1,11 @@
 package io.colonnade.storage.files;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.model.ring.PartitionKey;
+import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.Partitioner;
 import io.colonnade.storage.model.ring.TokenRange;
-import io.colonnade.storage.model.ring.TokenRanges;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.Components;
-import io.colonnade.storage.sstable.SSTable;
 import io.colonnade.storage.sstable.merge.MergeSource;
 import io.colonnade.storage.sstable.merge.MergingBatchReader;
 import io.colonnade.storage.sstable.merge.MergingCellReader;
@@ -18,17 +16,18 @@ import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
-import io.colonnade.storage.table.Split;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.SplittableRandom;
 
 /** A table's SSTables, read as one. */
 public final class FileScan {
+  /** Opening this many files of an object store, with their indexes, takes some seconds. */
+  private static final int MAX_OPENED_TO_PLAN = 256;
+
+  private static final int SAMPLE_FILES = 16;
+
   private final TableSchema schema;
   private final FileSet files;
   private final BitSet checked = new BitSet();
@@ -38,7 +37,7 @@ public final class FileScan {
     this.files = files;
   }
 
-  /** Of files of which only the paths and lengths are known. */
+  /** Takes files of which only the paths and lengths are known. */
   public FileScan(TableSchema schema, List<? extends Components> files) {
     this(schema, new FileSet(files.stream().map(DataFile::of).toList()));
   }
@@ -51,21 +50,25 @@ public final class FileScan {
     return files;
   }
 
-  /** Upper bounds: what overlapping files share is counted in each. */
+  /** Opens a reader on the files of a split, which come in the order of {@code source.files()}. */
+  @FunctionalInterface
+  public interface SourceReaders<R> extends Serializable {
+    R open(MergeSource source, List<DataFile> files, Counters counters);
+  }
+
+  /** The sizes are upper bounds, since what overlapping files share is counted in each. */
   public SizeEstimate size() {
     BitSet all = files.overlapping(TokenRange.RING);
-    check(all);
-    return SplitPlanner.sizeOf(files.list(all), schema);
+    return survey(all).sizeOf(files.list(all));
   }
 
   public ScanPlan<BatchReader> plan(ScanRequest request) {
     if (request.fields().contains(new Field.Token())) {
       partitioner().requireShownTokens(schema.qualifiedName());
     }
-    SplitPlanner planner = new SplitPlanner(this, request);
-    return planner.plan(
+    return plan(
+        request,
         new BatchReaders(
-            sources(planner),
             List.copyOf(request.fields()),
             request.now().getEpochSecond(),
             request.ends(),
@@ -73,25 +76,53 @@ public final class FileScan {
   }
 
   public ScanPlan<CellReader> planCells(ScanRequest request) {
-    SplitPlanner planner = new SplitPlanner(this, request);
-    return planner.plan(new CellReaders(sources(planner)));
+    return plan(request, new CellReaders());
+  }
+
+  /** Plans a scan for any reader of the merge's sources. */
+  public <R> ScanPlan<R> plan(ScanRequest request, SourceReaders<R> readers) {
+    return new SplitPlanner(this, request).plan(readers);
   }
 
   Partitioner partitioner() {
-    return files.files().isEmpty()
-        ? Partitioner.MURMUR3
-        : files.files().get(0).outline().partitioner();
+    if (files.files().isEmpty()) {
+      return Partitioner.MURMUR3;
+    }
+    DataFile first = files.files().get(0);
+    OwnedRanges owned = first.owned();
+    return owned != null ? owned.partitioner() : first.outline().partitioner();
+  }
+
+  /**
+   * Opens and checks the wanted files whose outlines are not known. If they are many and their
+   * source has placed them on the ring, it opens only a sample, and the tasks check the others.
+   */
+  Survey survey(BitSet wanted) {
+    List<DataFile> chosen = files.list(wanted);
+    long unopened = chosen.stream().filter(f -> f.isPlaced() && !f.hasRecordedOutline()).count();
+    // Tokens that are not hashes say nothing of where the bytes lie.
+    if (unopened <= MAX_OPENED_TO_PLAN || partitioner() == Partitioner.BYTE_ORDERED) {
+      check(wanted);
+      return new Survey(schema, null);
+    }
+    int[] indexes = wanted.stream().toArray();
+    BitSet sample = new BitSet();
+    new SplittableRandom(0)
+        .ints(SAMPLE_FILES, 0, indexes.length)
+        .forEach(i -> sample.set(indexes[i]));
+    check(sample);
+    return new Survey(schema, files.list(sample));
   }
 
   /** Finds the missing outlines of some files, and refuses a file of another table. */
-  synchronized void check(BitSet wanted) {
+  private synchronized void check(BitSet wanted) {
     BitSet pending = (BitSet) wanted.clone();
     pending.andNot(checked);
     List<DataFile> unchecked = files.list(pending);
     Parallel.map(
         unchecked.stream().filter(file -> !file.hasRecordedOutline()).toList(),
         file -> {
-          file.open().header(schema);
+          file.check(file.open(), schema);
           return file.outline();
         });
     for (DataFile file : unchecked) {
@@ -105,47 +136,18 @@ public final class FileScan {
     checked.or(pending);
   }
 
-  private Sources sources(SplitPlanner planner) {
-    return new Sources(schema, planner.reachedFiles(), planner.ordersKeys());
-  }
-
-  /** The files of one plan, which reach an executor once, however many splits name them. */
-  private record Sources(TableSchema schema, Map<Integer, DataFile> files, boolean keyOrder)
-      implements Serializable {
-    MergeSource open(FileSplit split, Counters counters) {
-      List<SSTable> opened = new ArrayList<>();
-      Map<SSTable, TokenRanges> owned = new HashMap<>();
-      for (int index : split.files()) {
-        DataFile file = Objects.requireNonNull(files.get(index), "The split is of another plan");
-        // Through the cache, which bounds what a task's files hold.
-        SSTable sstable = SSTable.open(file.components());
-        opened.add(sstable);
-        if (file.owned() != null) {
-          owned.put(sstable, file.owned());
-        }
-      }
-      List<PartitionKey> keys = split.keys();
-      if (keyOrder) {
-        keys = KeyOrder.sort(schema, keys != null ? keys : KeyOrder.list(opened, split, counters));
-      }
-      return new MergeSource(schema, opened, owned, split.range(), keys, split.slices());
+  private record BatchReaders(List<Field> fields, long now, ScanRequest.Ends ends, int rowsPerSplit)
+      implements SourceReaders<BatchReader> {
+    @Override
+    public BatchReader open(MergeSource source, List<DataFile> files, Counters counters) {
+      return new MergingBatchReader(source, fields, now, ends, rowsPerSplit, counters);
     }
   }
 
-  private record BatchReaders(
-      Sources sources, List<Field> fields, long now, ScanRequest.Ends ends, int rowsPerSplit)
-      implements ScanPlan.Readers<BatchReader> {
+  private record CellReaders() implements SourceReaders<CellReader> {
     @Override
-    public BatchReader open(Split split, Counters counters) {
-      return new MergingBatchReader(
-          sources.open((FileSplit) split, counters), fields, now, ends, rowsPerSplit, counters);
-    }
-  }
-
-  private record CellReaders(Sources sources) implements ScanPlan.Readers<CellReader> {
-    @Override
-    public CellReader open(Split split, Counters counters) {
-      return new MergingCellReader(sources.open((FileSplit) split, counters), counters);
+    public CellReader open(MergeSource source, List<DataFile> files, Counters counters) {
+      return new MergingCellReader(source, counters);
     }
   }
 }

@@ -9,6 +9,7 @@ import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** A fixed set of SSTables, whether a store's manifest or a backup named them. */
@@ -18,6 +19,11 @@ public record FileSnapshot(
   @Override
   public TableSchema schema() {
     return files.schema();
+  }
+
+  /** Every SSTable of the snapshot. */
+  public List<DataFile> dataFiles() {
+    return files.files().files();
   }
 
   @Override

@@ -7,8 +7,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * An interval tree in arrays. The intervals are sorted by their starts; the middle of each stretch
- * is the root of its subtree, and knows the highest end within it.
+ * An interval tree in arrays. The intervals are sorted by their starts. The middle element of a
+ * part of the arrays is the root of that part, and records the highest end within it.
  */
 final class IntervalIndex {
   private record Owned(TokenRange range, int owner) {}

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one request into splits. */
@@ -35,38 +35,48 @@ final class SplitPlanner {
 
   private static final int WEIGHTS_PER_SPLIT = 16;
 
+  /** Lookups in a large ring are spread over tasks until each has about this many files. */
+  private static final int FILES_PER_LOOKUP_SPLIT = 512;
+
   private final TableSchema schema;
+  private final Partitioner partitioner;
   private final ScanRequest request;
   private final Splitting splitting;
   private final ClusteringOrder order;
+  private final SliceFilter sliceFilter;
   private final FileSet all;
-  private final BitSet relevant = new BitSet();
+  private final boolean sampled;
+  private final BitSet relevant;
   private final BitSet reached = new BitSet();
   private final List<DataFile> files;
   private final @Nullable List<PartitionKey> keys;
   private final long minSplitBytes;
+  private final long splitBytes;
   private final List<Split> splits = new ArrayList<>();
   private final SizeEstimate size;
   private final Guarantees guarantees;
   private boolean sharesPartitions;
-  private List<Integer> lastFiles = List.of();
+  private BitSet lastFiles = new BitSet();
 
   SplitPlanner(FileScan scan, ScanRequest request) {
     schema = scan.schema();
     all = scan.files();
-    Partitioner partitioner = scan.partitioner();
+    partitioner = scan.partitioner();
     this.request = request;
     splitting = request.splitting();
     order = new ClusteringOrder(schema.clustering());
+    sliceFilter = new SliceFilter(order, request.slices());
     keys = request.keys() == null ? null : new KeyCodec(schema).onRing(request.keys(), partitioner);
-    BitSet candidates = keys == null ? all.overlapping(TokenRange.RING) : all.holding(keys);
-    scan.check(candidates);
-    candidates.stream().filter(i -> mayMatter(all.files().get(i).outline())).forEach(relevant::set);
+    relevant = keys == null ? all.overlapping(TokenRange.RING) : all.holding(keys);
+    Survey survey = scan.survey(relevant);
+    sampled = survey.isSampled();
+    keepOpened(relevant, sliceFilter::mayMatter);
     files = all.list(relevant);
     minSplitBytes = Math.min(MIN_SPLIT_BYTES, splitting.splitBytes());
+    splitBytes = grownSplitBytes();
 
-    SizeEstimate whole = sizeOf(files, schema);
-    List<Weight> weights = weigh(whole.bytes());
+    SizeEstimate whole = survey.sizeOf(files);
+    List<Weight> weights = weigh(whole);
     long bytes = keys == null ? whole.bytes() : weights.stream().mapToLong(Weight::bytes).sum();
     double share = Math.min(1, (double) bytes / Math.max(1, whole.bytes()));
     size =
@@ -81,6 +91,8 @@ final class SplitPlanner {
       for (int bucket = 0; bucket < buckets; bucket++) {
         add(TokenRange.bucket(bucket, buckets), request.slices(), bucket);
       }
+    } else if (sampled && keys == null) {
+      new RingDensity(all).cut(splitCount(bytes)).forEach(range -> add(range, request.slices(), 0));
     } else {
       cutByWeight(weights, bytes, heavy);
     }
@@ -93,40 +105,43 @@ final class SplitPlanner {
     guarantees = new Guarantees(!sharesPartitions, buckets, keyOrder);
   }
 
-  static SizeEstimate sizeOf(List<DataFile> files, TableSchema schema) {
-    List<Outline> outlines = files.stream().map(DataFile::outline).toList();
-    long partitions = outlines.stream().mapToLong(Outline::partitionEstimate).sum();
-    long rows = outlines.stream().mapToLong(file -> file.statistics().rows()).sum();
-    return new SizeEstimate(
-        outlines.stream().mapToLong(Outline::dataLength).sum(),
-        schema.clustering().isEmpty() ? partitions : Math.max(rows, partitions),
-        partitions);
+  <R> ScanPlan<R> plan(FileScan.SourceReaders<R> readers) {
+    ShippedFiles shipped = new ShippedFiles(all, reached);
+    return new ScanPlan<>(
+        List.copyOf(splits),
+        new SplitReaders<>(schema, partitioner, shipped, sampled, guarantees.keyOrder(), readers),
+        guarantees,
+        size);
   }
 
-  /** The files that some split needs, by index. */
-  Map<Integer, DataFile> reachedFiles() {
-    return all.select(reached);
+  /** Drops the files whose outlines fail a test. Those of a sampled plan are left to the tasks. */
+  private void keepOpened(BitSet chosen, Predicate<Outline> test) {
+    for (int i = chosen.nextSetBit(0); i >= 0 && !sampled; i = chosen.nextSetBit(i + 1)) {
+      chosen.set(i, test.test(all.files().get(i).outline()));
+    }
   }
 
-  boolean ordersKeys() {
-    return guarantees.keyOrder();
+  /**
+   * A split pays for a seek in each of its files, so it grows until each file's part takes about as
+   * long to read. A size that the user has lowered stays.
+   */
+  private long grownSplitBytes() {
+    if (keys != null || files.isEmpty() || splitting.splitBytes() < Splitting.DEFAULT_SPLIT_BYTES) {
+      return splitting.splitBytes();
+    }
+    double overlap = all.meanOverlap() * files.size() / all.files().size();
+    long seek = files.get(0).components().seekBytes();
+    return Math.max(splitting.splitBytes(), (long) (overlap * seek));
   }
 
-  <R> ScanPlan<R> plan(ScanPlan.Readers<R> readers) {
-    return new ScanPlan<>(List.copyOf(splits), readers, guarantees, size);
-  }
-
-  /** A file outside the slices still matters if it has static values or deletes a partition. */
-  private boolean mayMatter(Outline file) {
-    Slice bounds = file.statistics().clusteringBounds();
-    return bounds == null
-        || request.slices().equals(Slice.ALL)
-        || file.statistics().mayHavePartitionDeletions()
-        || file.hasStatics()
-        || !within(bounds).isEmpty();
-  }
-
-  private List<Weight> weigh(long tableBytes) {
+  private List<Weight> weigh(SizeEstimate whole) {
+    long tableBytes = whole.bytes();
+    if (sampled) {
+      // Any replica's files may each hold a partition of the mean size.
+      long each =
+          (long) Math.ceil(all.meanOverlap() * tableBytes / Math.max(1, whole.partitions()));
+      return keys == null ? List.of() : Weights.even(keys, Math.max(1, each));
+    }
     boolean small = tableBytes <= minSplitBytes && splitting.exactSplits() <= 1;
     if (keys != null) {
       return Weights.ofKeys(files, keys, !small);
@@ -141,8 +156,11 @@ final class SplitPlanner {
     }
     long work = bytes + (keys == null ? 0 : keys.size() * SEEK_BYTES);
     long tasks = Math.max(1, splitting.parallelism());
-    long bySize = Math.max(1, (bytes + splitting.splitBytes() - 1) / splitting.splitBytes());
-    return TaskCount.of(bySize, (work + minSplitBytes / 2) / minSplitBytes, tasks);
+    long needed = Math.max(1, (bytes + splitBytes - 1) / splitBytes);
+    if (sampled && keys != null) {
+      needed = Math.max(needed, Math.min(keys.size(), files.size() / FILES_PER_LOOKUP_SPLIT));
+    }
+    return TaskCount.of(needed, (work + minSplitBytes / 2) / minSplitBytes, tasks);
   }
 
   /** A partition above this size is shared among tasks, since it would hold the stage up. */
@@ -209,24 +227,9 @@ final class SplitPlanner {
     Position from = Position.FIRST;
     for (int i = 0; i <= cuts.size(); i++) {
       Position to = i < cuts.size() ? cuts.get(i) : Position.LAST;
-      add(new TokenRange(token - 1, token), within(new Slice(from, to)), 0);
+      add(new TokenRange(token - 1, token), sliceFilter.within(new Slice(from, to)), 0);
       from = to;
     }
-  }
-
-  /** The requested slices, clipped to another. */
-  private List<Slice> within(Slice limits) {
-    List<Slice> clipped = new ArrayList<>();
-    for (Slice slice : request.slices()) {
-      boolean startsInside = order.compare(slice.start(), limits.start()) > 0;
-      boolean endsInside = order.compare(slice.end(), limits.end()) < 0;
-      Position start = startsInside ? slice.start() : limits.start();
-      Position end = endsInside ? slice.end() : limits.end();
-      if (order.compare(start, end) < 0) {
-        clipped.add(new Slice(start, end));
-      }
-    }
-    return clipped;
   }
 
   private void add(long start, long end) {
@@ -247,21 +250,13 @@ final class SplitPlanner {
     BitSet found = own == null ? all.overlapping(range) : all.holding(own);
     found.and(relevant);
     // Ranges that a source declared may reach beyond the file's keys.
-    List<Integer> overlapping =
-        found.stream()
-            .filter(i -> overlaps(all.files().get(i).outline().tokens(), range))
-            .boxed()
-            .toList();
-    overlapping.forEach(reached::set);
-    if (!overlapping.isEmpty()) {
-      // Most splits have the same files, and share one list of them.
-      lastFiles = overlapping.equals(lastFiles) ? lastFiles : overlapping;
+    keepOpened(found, outline -> outline.tokens().overlaps(range));
+    if (!found.isEmpty()) {
+      reached.or(found);
+      // Most splits have the same files as the one before, and share one set of them.
+      lastFiles = found.equals(lastFiles) ? lastFiles : found;
       splits.add(new FileSplit(lastFiles, range, own, slices, bucket));
     }
-  }
-
-  private static boolean overlaps(TokenRange a, TokenRange b) {
-    return a.start() < b.end() && a.end() > b.start();
   }
 
   /** The index of the first key whose token is above this one. */

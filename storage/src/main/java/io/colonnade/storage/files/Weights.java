@@ -1,7 +1,7 @@
 package io.colonnade.storage.files;
 
+import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.PartitionKey;
-import io.colonnade.storage.model.ring.TokenRanges;
 import io.colonnade.storage.sstable.Outline;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,10 +34,12 @@ final class Weights {
         file -> {
           long spacing = (long) ((double) grain * file.outline().dataLength() / total);
           List<Weight> weights = file.sizes().weights(spacing, grain, least);
-          TokenRanges owned = file.owned();
+          OwnedRanges owned = file.owned();
           return owned == null
               ? weights
-              : weights.stream().filter(w -> w.key() == null || owned.contains(w.token())).toList();
+              : weights.stream()
+                  .filter(w -> w.key() == null || owned.tokens().contains(w.token()))
+                  .toList();
         };
     Stream<List<Weight>> each =
         files.stream().allMatch(DataFile::hasProfile)
@@ -67,9 +69,15 @@ final class Weights {
     return combine(weights);
   }
 
+  /** The same weight for each key. The weights have no keys, so no partition is shared. */
+  static List<Weight> even(List<PartitionKey> keys, long bytes) {
+    return combine(keys.stream().map(key -> new Weight(key.token(), bytes, null)).toList());
+  }
+
   /**
-   * Lets one weight of the least size stand for lighter ones, or there would be some for each file
-   * and split. Files that start at different phases do not all put theirs at the same tokens.
+   * Replaces weights below {@code least} with fewer of that size, since their number would
+   * otherwise grow as files times splits. Each file has its own {@code phase}, so that the files do
+   * not all put their weights at the same tokens.
    */
   static List<Weight> thin(List<Weight> weights, long least, long phase) {
     List<Weight> kept = new ArrayList<>();

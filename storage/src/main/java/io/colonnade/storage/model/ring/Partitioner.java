@@ -61,14 +61,12 @@ public enum Partitioner implements Comparator<PartitionKey> {
       long hash = Murmur3.first(bytes, offset, length);
       return hash == Long.MIN_VALUE ? Long.MAX_VALUE : hash;
     }
-    long leading = 0;
     if (this == RANDOM) {
-      BigInteger token = randomToken(bytes, offset, length);
-      leading = token.bitLength() > 127 ? -1 : token.shiftRight(63).longValue();
-    } else {
-      for (int i = 0; i < Long.BYTES; i++) {
-        leading = (leading << 8) | (i < length ? bytes[offset + i] & 0xFF : 0);
-      }
+      return leadingBits(randomToken(bytes, offset, length));
+    }
+    long leading = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      leading = (leading << 8) | (i < length ? bytes[offset + i] & 0xFF : 0);
     }
     return Math.max(Long.MIN_VALUE + 1, leading ^ Long.MIN_VALUE);
   }
@@ -90,8 +88,14 @@ public enum Partitioner implements Comparator<PartitionKey> {
     return byToken != 0 ? byToken : byBytes;
   }
 
+  /** The long that stands for a token of RandomPartitioner, which runs from 0 to 2^127. */
+  static long leadingBits(BigInteger token) {
+    long leading = token.bitLength() > 127 ? -1 : token.shiftRight(63).longValue();
+    return Math.max(Long.MIN_VALUE + 1, leading ^ Long.MIN_VALUE);
+  }
+
   /** RandomPartitioner's whole token. */
-  private static BigInteger randomToken(byte[] bytes, int offset, int length) {
+  static BigInteger randomToken(byte[] bytes, int offset, int length) {
     try {
       MessageDigest md5 = MessageDigest.getInstance("MD5");
       md5.update(bytes, offset, length);

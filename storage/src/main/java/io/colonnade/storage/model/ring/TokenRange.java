@@ -32,6 +32,10 @@ public record TokenRange(long start, long end) implements Serializable {
     return token > start && token <= end;
   }
 
+  public boolean overlaps(TokenRange other) {
+    return start < other.end && end > other.start;
+  }
+
   /** The share of the ring that this range covers. */
   public double fraction() {
     return ((double) end - (double) start) / 0x1p64;

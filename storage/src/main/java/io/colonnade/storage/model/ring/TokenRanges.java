@@ -23,6 +23,26 @@ public record TokenRanges(List<TokenRange> ranges) implements Serializable {
   }
 
   public boolean contains(long token) {
+    int found = firstReaching(token);
+    return found < ranges.size() && ranges.get(found).contains(token);
+  }
+
+  /** The parts of these ranges that lie within another. */
+  public List<TokenRange> within(TokenRange bounds) {
+    List<TokenRange> parts = new ArrayList<>();
+    for (TokenRange range : ranges.subList(firstReaching(bounds.start() + 1), ranges.size())) {
+      if (!range.overlaps(bounds)) {
+        break;
+      }
+      parts.add(
+          new TokenRange(
+              Math.max(range.start(), bounds.start()), Math.min(range.end(), bounds.end())));
+    }
+    return parts;
+  }
+
+  /** The index of the first range that ends at or after a token. */
+  private int firstReaching(long token) {
     int low = 0;
     for (int high = ranges.size(); low < high; ) {
       int middle = (low + high) >>> 1;
@@ -32,17 +52,6 @@ public record TokenRanges(List<TokenRange> ranges) implements Serializable {
         high = middle;
       }
     }
-    return low < ranges.size() && ranges.get(low).contains(token);
-  }
-
-  /** The parts of these ranges that lie within another. */
-  public List<TokenRange> within(TokenRange bounds) {
-    return ranges.stream()
-        .filter(range -> range.start() < bounds.end() && range.end() > bounds.start())
-        .map(
-            range ->
-                new TokenRange(
-                    Math.max(range.start(), bounds.start()), Math.min(range.end(), bounds.end())))
-        .toList();
+    return low;
   }
 }

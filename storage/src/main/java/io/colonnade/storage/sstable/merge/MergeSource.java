@@ -1,8 +1,8 @@
 package io.colonnade.storage.sstable.merge;
 
+import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.PartitionKey;
 import io.colonnade.storage.model.ring.TokenRange;
-import io.colonnade.storage.model.ring.TokenRanges;
 import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.SSTable;
@@ -13,19 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a table that one reader merges.
  *
- * @param files all with one partitioner
- * @param owned for some of the files, the only tokens whose partitions count
+ * @param files the SSTables, which all have one partitioner
+ * @param owned for some of the files, the only partitions that count
  * @param keys the partitions to look up, in this order; null to scan the range
  */
 public record MergeSource(
     TableSchema schema,
     List<SSTable> files,
-    Map<SSTable, TokenRanges> owned,
+    Map<SSTable, OwnedRanges> owned,
     TokenRange range,
     @Nullable List<PartitionKey> keys,
-    List<Slice> slices) {
-  boolean counts(SSTable file, long token) {
-    TokenRanges ranges = owned.isEmpty() ? null : owned.get(file);
-    return ranges == null || ranges.contains(token);
-  }
-}
+    List<Slice> slices) {}

@@ -28,7 +28,6 @@ final class MergedPartitions implements AutoCloseable {
   private final ClusteringOrder order;
   private final Projection projection;
   private final Counters counters;
-  private final long maxReadAhead;
   private final List<OpenFile> opened = new ArrayList<>();
   private final PartitionMerger merger;
   private final PartitionWalk walk;
@@ -40,7 +39,6 @@ final class MergedPartitions implements AutoCloseable {
     order = new ClusteringOrder(schema.clustering());
     projection = new Projection(schema, slots, fields, now);
     this.counters = counters;
-    maxReadAhead = READ_AHEAD_BYTES / Math.max(1, source.files().size());
     // To a reader of raw cells nothing has expired yet.
     merger =
         new PartitionMerger(slots, order, source.files().size(), now == Projection.RAW ? 0 : now);
@@ -100,9 +98,10 @@ final class MergedPartitions implements AutoCloseable {
     opened.forEach(OpenFile::close);
   }
 
-  private FileCursor cursor(SSTable sstable) {
+  /** Files that are open at the same time share the memory for reading ahead. */
+  private FileCursor cursor(SSTable sstable, int mostOpen) {
     FileLayout layout = new FileLayout(schema, slots, sstable.header(schema));
-    OpenFile file = new OpenFile(sstable, maxReadAhead, counters);
+    OpenFile file = new OpenFile(sstable, READ_AHEAD_BYTES / mostOpen, counters);
     opened.add(file);
     return new FileCursor(file, layout, projection, order);
   }

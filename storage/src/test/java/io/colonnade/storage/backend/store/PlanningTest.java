@@ -17,6 +17,7 @@ import io.colonnade.storage.files.DataFile;
 import io.colonnade.storage.files.FileScan;
 import io.colonnade.storage.files.FileSet;
 import io.colonnade.storage.files.FileSnapshot;
+import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.TokenRange;
 import io.colonnade.storage.model.ring.TokenRanges;
 import io.colonnade.storage.model.schema.Position;
@@ -166,10 +167,12 @@ class PlanningTest {
     TokenRanges owned =
         new TokenRanges(
             List.of(TokenRange.bucket(1, 9), TokenRange.bucket(4, 9), TokenRange.bucket(5, 9)));
-    List<DataFile> files = ((FileSnapshot) table.pin()).files().files().files();
+    List<DataFile> files = ((FileSnapshot) table.pin()).dataFiles();
     FileScan scan =
         new FileScan(
-            READINGS, new FileSet(files.stream().map(file -> file.owning(owned)).toList()));
+            READINGS,
+            new FileSet(
+                files.stream().map(file -> file.owning(OwnedRanges.ofMurmur3(owned), 1)).toList()));
 
     for (List<Values> keys :
         Arrays.asList(null, IntStream.range(0, 99).mapToObj(k -> row(k)).toList())) {
