@@ -4,8 +4,8 @@ import static io.colonnade.storage.table.CellSink.NO_TIMESTAMP;
 
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
-import io.colonnade.storage.model.schema.ScalarType;
-import io.colonnade.storage.model.schema.ValueOrder;
+import io.colonnade.storage.model.schema.Parts;
+import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellSink;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** What a copy writes to one multi-cell column of a row. It starts as the source's cells. */
 final class CollectionChange {
   private final Column column;
-  private final List<ElementCell> cells = new ArrayList<>();
+  private final List<Cell> cells = new ArrayList<>();
   private long deletion = NO_TIMESTAMP;
   private long deletedAt;
 
@@ -28,7 +28,7 @@ final class CollectionChange {
     return column;
   }
 
-  void add(ElementCell cell) {
+  void add(Cell cell) {
     cells.add(cell);
   }
 
@@ -47,7 +47,7 @@ final class CollectionChange {
    * Makes the change replace the target's live elements. Those written after both {@code horizon}
    * and the source's last write to the column are news to the source, and stay.
    */
-  void replace(List<ElementCell> target, long horizon, long now) {
+  void replace(List<Cell> target, long horizon, long now) {
     long known = Math.max(horizon, Math.max(deletion, newest(cells)));
     if (column.type() instanceof CqlType.ListOf) {
       replaceList(target, known, now);
@@ -61,64 +61,59 @@ final class CollectionChange {
     if (deletion != NO_TIMESTAMP) {
       sink.columnDeletion(column, deletion, deletedAt);
     }
-    cells.forEach(cell -> sink.cell(column, cell.toCell()));
+    cells.forEach(cell -> sink.cell(column, cell));
     cells.clear();
     deletion = NO_TIMESTAMP;
   }
 
   /** Elements of two lists cannot be matched, so one list wins whole. */
-  private void replaceList(List<ElementCell> target, long known, long now) {
+  private void replaceList(List<Cell> target, long known, long now) {
     if (newest(target) > known || holdsList(target, now)) {
       // A deletion that hides nothing keeps the row from being empty.
       cells.clear();
       deletion = NO_TIMESTAMP;
-      delete(target.stream().mapToLong(ElementCell::timestamp).min().orElseThrow() - 1, now);
+      delete(target.stream().mapToLong(cell -> cell.timestamp).min().orElseThrow() - 1, now);
     } else {
       delete(newest(target), now);
-      cells.replaceAll(cell -> cell.notBefore(deletion + 1));
+      cells.forEach(cell -> cell.timestamp = Math.max(cell.timestamp, deletion + 1));
     }
   }
 
-  private boolean holdsList(List<ElementCell> target, long now) {
-    List<ElementCell> live = cells.stream().filter(cell -> cell.isLive(now)).toList();
+  private boolean holdsList(List<Cell> target, long now) {
+    List<Cell> live = cells.stream().filter(cell -> cell.isLive(now)).toList();
     return live.size() == target.size()
         && IntStream.range(0, live.size())
             .allMatch(
                 i ->
-                    live.get(i).hasValueOf(target.get(i))
-                        && live.get(i).timestamp() <= target.get(i).timestamp());
+                    live.get(i).compareValue(target.get(i)) == 0
+                        && live.get(i).timestamp <= target.get(i).timestamp);
   }
 
-  private void replaceByPath(List<ElementCell> target, long known, long now) {
-    CqlType pathType = pathType();
-    Map<byte[], ElementCell> byPath = new TreeMap<>((a, b) -> ValueOrder.compare(pathType, a, b));
-    cells.forEach(cell -> byPath.put(cell.path(), cell));
-    for (ElementCell old : target) {
-      if (old.timestamp() <= deletion || old.timestamp() > known) {
+  private void replaceByPath(List<Cell> target, long known, long now) {
+    CqlType type = Parts.pathType(column.type());
+    Map<Cell, Cell> byPath = new TreeMap<>((a, b) -> a.comparePath(type, b));
+    cells.forEach(cell -> byPath.put(cell, cell));
+    for (Cell old : target) {
+      if (old.timestamp <= deletion || old.timestamp > known) {
         continue;
       }
-      ElementCell own = byPath.get(old.path());
-      if (own == null) {
-        byPath.put(old.path(), old.tombstone(now));
-      } else if (!own.isLive(now)) {
-        byPath.put(old.path(), own.notBefore(old.timestamp()).tombstone(now));
-      } else if (!own.hasValueOf(old)) {
-        byPath.put(old.path(), own.notBefore(old.timestamp() + 1));
+      boolean absent = !byPath.containsKey(old);
+      Cell own = byPath.computeIfAbsent(old, Cell::copy);
+      if (absent || !own.isLive(now)) {
+        // A tombstone wins a tie, so at this timestamp it hides the old cell and nothing later.
+        own.timestamp = Math.max(own.timestamp, old.timestamp);
+        own.ttl = CellSink.NO_TTL;
+        own.expiry = now;
+        own.valueLength = 0;
+      } else if (own.compareValue(old) != 0) {
+        own.timestamp = Math.max(own.timestamp, old.timestamp + 1);
       }
     }
     cells.clear();
     cells.addAll(byPath.values());
   }
 
-  /** The path of a user type's cell is the number of its field. */
-  private CqlType pathType() {
-    if (column.type() instanceof CqlType.SetOf set) {
-      return set.element();
-    }
-    return column.type() instanceof CqlType.MapOf map ? map.key() : ScalarType.SMALLINT;
-  }
-
-  private static long newest(List<ElementCell> cells) {
-    return cells.stream().mapToLong(ElementCell::timestamp).max().orElse(NO_TIMESTAMP);
+  private static long newest(List<Cell> cells) {
+    return cells.stream().mapToLong(cell -> cell.timestamp).max().orElse(NO_TIMESTAMP);
   }
 }

@@ -45,7 +45,7 @@ public final class CollectionCopy {
     try {
       requireRingOrder(source);
       requireRingOrder(target);
-      requireClear(target, columns);
+      requireUnmasked(target, columns);
       present = inBuckets(target, request.splitting().parallelism(), cells.splits().size());
     } catch (ColonnadeException unreadable) {
       // Files bring their tombstones, which is enough for all but lists.
@@ -103,7 +103,7 @@ public final class CollectionCopy {
             List.of(new Field.Token()), List.of(), Slice.ALL, Instant.now(), Splitting.into(1)));
   }
 
-  private static void requireClear(TableSnapshot table, List<Column> columns) {
+  private static void requireUnmasked(TableSnapshot table, List<Column> columns) {
     for (Column column : columns) {
       if (table.maskedColumns().contains(column.name())) {
         throw new ColonnadeException("this role sees column %s masked".formatted(column.name()));

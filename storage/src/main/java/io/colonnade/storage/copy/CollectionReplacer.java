@@ -37,7 +37,7 @@ final class CollectionReplacer implements CellReader, CellSink {
   private boolean staticRowIsDue;
 
   /** The target's elements in the present row. */
-  private Map<String, List<ElementCell>> present = Map.of();
+  private Map<String, List<Cell>> present = Map.of();
 
   CollectionReplacer(
       TableSchema schema, CellReader source, TargetCollections target, long horizon) {
@@ -99,7 +99,7 @@ final class CollectionReplacer implements CellReader, CellSink {
   @Override
   public void cell(Column column, Cell cell) {
     if (column.type().isMultiCell()) {
-      change(column).add(ElementCell.of(cell));
+      change(column).add(cell.copy());
     } else {
       sink.cell(column, cell);
     }
@@ -132,7 +132,7 @@ final class CollectionReplacer implements CellReader, CellSink {
 
   private void replace() {
     for (CollectionChange change : changes.values()) {
-      List<ElementCell> elements = present.get(change.column().name());
+      List<Cell> elements = present.get(change.column().name());
       if (elements != null) {
         change.replace(elements, horizon, now);
       }

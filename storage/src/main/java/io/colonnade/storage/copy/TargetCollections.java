@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TargetCollections implements CellSink, AutoCloseable {
   /** The clustering is null for the static row. */
   private record Row(
-      PartitionKey key, @Nullable Values clustering, Map<String, List<ElementCell>> columns) {}
+      PartitionKey key, @Nullable Values clustering, Map<String, List<Cell>> columns) {}
 
   private final ScanPlan.Readers<CellReader> readers;
   private final List<Split> splits;
@@ -51,7 +51,7 @@ final class TargetCollections implements CellSink, AutoCloseable {
   }
 
   /** A row's elements by column. Rows must be asked for in ring order, the static one first. */
-  Map<String, List<ElementCell>> of(PartitionKey key, @Nullable Values clustering) {
+  Map<String, List<Cell>> of(PartitionKey key, @Nullable Values clustering) {
     open(TokenRange.bucketOf(key.token(), buckets));
     while (true) {
       Row next = ahead.peek();
@@ -94,7 +94,7 @@ final class TargetCollections implements CellSink, AutoCloseable {
     }
     return first.clustering == null || clustering == null
         ? Boolean.compare(first.clustering != null, clustering != null)
-        : order.compare(first.clustering, ClusteringOrder.ROW, clustering, ClusteringOrder.ROW);
+        : order.compareRows(first.clustering, clustering);
   }
 
   @Override
@@ -124,9 +124,7 @@ final class TargetCollections implements CellSink, AutoCloseable {
   @Override
   public void cell(Column column, Cell cell) {
     if (column.type().isMultiCell() && cell.isLive(now)) {
-      row.columns
-          .computeIfAbsent(column.name(), name -> new ArrayList<>())
-          .add(ElementCell.of(cell));
+      row.columns.computeIfAbsent(column.name(), name -> new ArrayList<>()).add(cell.copy());
     }
   }
 

@@ -43,18 +43,18 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
    * Plans a query. An aggregation that is to be complete must be checked with {@link #completes}.
    */
   public static QueryPlan of(
-      TableSnapshot table, Query query, AccessPath exact, Instant now, Splitting wish) {
+      TableSnapshot table, Query query, AccessPath exact, Instant now, Splitting requested) {
     AccessPath path = exact.withFewSeeks();
     Aggregation aggregation = query.aggregation();
     Limit limit = query.limit();
     List<Field> fields = new ArrayList<>();
     addMissing(fields, aggregation == null ? query.fields() : aggregation.inputs());
-    int shown = fields.size();
+    int outputFields = fields.size();
     addMissing(fields, query.lagLeads().stream().map(LagLead::field).toList());
     if (limit != null) {
       addMissing(fields, limit.order().stream().map(Limit.SortKey::field).toList());
     }
-    int kept = fields.size();
+    int filteredFields = fields.size();
     addMissing(fields, path.residual().fields());
 
     Ends ends = PartitionEnds.of(table.schema(), query, path);
@@ -67,8 +67,8 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
             path.slices(),
             now,
             ends.equals(Ends.ALL_ROWS) && query.lagLeads().isEmpty()
-                ? wish
-                : wish.withWholePartitions(),
+                ? requested
+                : requested.withWholePartitions(),
             ends,
             limit != null && stopsEarly ? Math.max(1, limit.rows()) : ScanRequest.UNLIMITED,
             matches(table, path.residual()));
@@ -77,8 +77,8 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
         new Pipeline(
             source.readers(),
             request.fields(),
-            shown,
-            kept,
+            outputFields,
+            filteredFields,
             path.residual(),
             query.lagLeads(),
             aggregation,

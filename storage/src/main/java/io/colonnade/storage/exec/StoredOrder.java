@@ -2,9 +2,7 @@ package io.colonnade.storage.exec;
 
 import io.colonnade.storage.exec.operator.Aggregation.Group;
 import io.colonnade.storage.exec.operator.Limit.SortKey;
-import io.colonnade.storage.exec.predicate.Datum;
 import io.colonnade.storage.exec.predicate.SliceReduction;
-import io.colonnade.storage.exec.predicate.StoredValues;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.ScalarType;
@@ -13,7 +11,6 @@ import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What follows, for values as users see them, from the way in which a table stores its rows. */
 public final class StoredOrder {
@@ -57,13 +54,6 @@ public final class StoredOrder {
   /** Whether two values of a partition key column look the same only if their bytes are. */
   public static boolean hasUniqueEncoding(CqlType type) {
     return ShownOrder.isKnown(type) || type == ScalarType.INET;
-  }
-
-  /** The bytes that a value shows, in a type that {@link #hasUniqueEncoding}; null if none do. */
-  public static byte @Nullable [] stored(ScalarType type, Datum shown) {
-    List<byte[]> forms = new ArrayList<>(1);
-    StoredValues.addForms(type, shown, forms);
-    return forms.isEmpty() ? null : forms.get(0);
   }
 
   /** Whether each group lies in one partition, where its rows come together. */

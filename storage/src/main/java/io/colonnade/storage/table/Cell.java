@@ -1,5 +1,7 @@
 package io.colonnade.storage.table;
 
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.ValueOrder;
 import java.util.Arrays;
 
 /**
@@ -22,6 +24,25 @@ public final class Cell {
 
   public int valueOffset;
   public int valueLength;
+
+  /** A copy with an array of its own, which holds the path and then the value. */
+  public Cell copy() {
+    Cell copy = new Cell();
+    copy.timestamp = timestamp;
+    copy.ttl = ttl;
+    copy.expiry = expiry;
+    copy.pathLength = pathLength;
+    copy.valueOffset = Math.max(0, pathLength);
+    copy.valueLength = Math.max(0, valueLength);
+    copy.bytes = new byte[copy.valueOffset + copy.valueLength];
+    if (pathLength > 0) {
+      System.arraycopy(bytes, pathOffset, copy.bytes, 0, pathLength);
+    }
+    if (valueLength > 0) {
+      System.arraycopy(bytes, valueOffset, copy.bytes, copy.valueOffset, valueLength);
+    }
+    return copy;
+  }
 
   public boolean isTombstone() {
     return ttl == CellSink.NO_TTL && expiry != CellSink.NEVER;
@@ -51,14 +72,23 @@ public final class Cell {
     if (a.ttl != b.ttl) {
       return a.ttl < b.ttl ? a : b;
     }
-    int byValue =
-        Arrays.compareUnsigned(
-            a.bytes,
-            a.valueOffset,
-            a.valueOffset + a.valueLength,
-            b.bytes,
-            b.valueOffset,
-            b.valueOffset + b.valueLength);
-    return byValue >= 0 ? a : b;
+    return a.compareValue(b) >= 0 ? a : b;
+  }
+
+  /** Compares the paths of two cells of a multi-cell column. */
+  public int comparePath(CqlType pathType, Cell other) {
+    return ValueOrder.compare(
+        pathType, bytes, pathOffset, pathLength, other.bytes, other.pathOffset, other.pathLength);
+  }
+
+  /** Compares the values as unsigned bytes. */
+  public int compareValue(Cell other) {
+    return Arrays.compareUnsigned(
+        bytes,
+        valueOffset,
+        valueOffset + valueLength,
+        other.bytes,
+        other.valueOffset,
+        other.valueOffset + other.valueLength);
   }
 }

@@ -4,6 +4,7 @@ import io.colonnade.storage.model.schema.TableSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * A table as one query reads it: its columns, its files and the instant at which TTLs are judged
@@ -24,6 +25,11 @@ public interface TableSnapshot {
   /** Whether this was the latest version of a store's table, and a commit has changed its rows. */
   default boolean isStale() {
     return false;
+  }
+
+  /** Answers {@link #isStale} for a caller that must not keep the whole snapshot in memory. */
+  default BooleanSupplier staleness() {
+    return this::isStale;
   }
 
   /** Columns on which the server can answer {@link ScanRequest#matches} from an index. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.storage.backend.snapshot.Snapshots;
 import io.colonnade.storage.backend.store.StoreTable;
+import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.write.SSTableExport;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Slice;
@@ -80,8 +81,7 @@ class DifferentialTest {
         String cql = RandomType.USER_TYPE + ";" + table.create(COMPRESSION.get(0));
         StoreTable store =
             StoreTable.create(
-                scratch.resolve(table.name()).toString(),
-                HADOOP,
+                Folder.of(scratch.resolve(table.name()).toString(), HADOOP),
                 CqlParser.parseTable(cql, oracle.keyspace(), table.name()));
         Mirror mirror = new Mirror(oracle, table, store, new History(table, dice), dice);
         for (int round = 0; round < 5; round++) {
@@ -170,7 +170,8 @@ class DifferentialTest {
     RandomTable twin = table.named(table.name() + "_twin");
     Path folder = Files.createTempDirectory(scratch, "copies");
     var schema = open(List.of(snapshot)).schema().named(oracle.keyspace(), twin.name());
-    StoreTable store = StoreTable.create(folder.resolve("store").toString(), HADOOP, schema);
+    StoreTable store =
+        StoreTable.create(Folder.of(folder.resolve("store").toString(), HADOOP), schema);
     WriteRequest append = WriteRequest.append(schema.columns(), true);
     for (Path single : oneFolderAFile(snapshot, folder)) {
       copy(open(List.of(single)), store.write(append));

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
 import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries;
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.ClusterSettings;
 import io.colonnade.storage.backend.cluster.session.Connection;
@@ -92,7 +93,7 @@ public final class Cluster implements Backend {
 
   @Override
   public @Nullable Table table(String keyspace, String name) {
-    SystemSchemaQueries.Definition definition = schemas.table(keyspace, name);
+    Definition definition = schemas.table(keyspace, name);
     return definition == null ? null : new ClusterTable(this, definition, ClusterTable.Stage.NONE);
   }
 
@@ -103,18 +104,17 @@ public final class Cluster implements Backend {
 
   @Override
   public Table stageTable(TableSchema schema, boolean replace) {
-    SystemSchemaQueries.Definition old =
-        replace ? schemas.table(schema.keyspace(), schema.name()) : null;
+    Definition old = replace ? schemas.table(schema.keyspace(), schema.name()) : null;
     if (old == null) {
       return new ClusterTable(this, create(schema), ClusterTable.Stage.CREATED);
     }
     boolean dropsMasks = connection.settings().flag(ClusterSetting.DROP_MASKS);
     return new ClusterTable(
         this,
-        new SystemSchemaQueries.Definition(
+        new Definition(
             dropsMasks ? schema : ColumnMasks.carry(old.schema(), schema),
+            old.id(),
             old.baseId(),
-            old.isView(),
             Thrift.NONE),
         ClusterTable.Stage.REPLACING);
   }
@@ -158,14 +158,14 @@ public final class Cluster implements Backend {
   }
 
   /** Creates a table, and returns it as the server shows it. */
-  SystemSchemaQueries.Definition create(TableSchema schema) {
+  Definition create(TableSchema schema) {
     createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
     new TableCreation(connection, schema).create();
     return definition(schema.keyspace(), schema.name());
   }
 
   /** As {@link #create}, without the tuning that this server rejects. */
-  SystemSchemaQueries.Definition createLike(TableSchema schema, Consumer<String> notes) {
+  Definition createLike(TableSchema schema, Consumer<String> notes) {
     createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
     new TableCreation(connection, schema).createAsFarAsAccepted(notes);
     return definition(schema.keyspace(), schema.name());
@@ -181,8 +181,8 @@ public final class Cluster implements Backend {
         "drop " + schema.qualifiedName(), "DROP TABLE IF EXISTS " + CqlIdentifiers.of(schema));
   }
 
-  SystemSchemaQueries.Definition definition(String keyspace, String name) {
-    SystemSchemaQueries.Definition definition = schemas.table(keyspace, name);
+  Definition definition(String keyspace, String name) {
+    Definition definition = schemas.table(keyspace, name);
     if (definition == null) {
       throw new ColonnadeException(
           "Table %s.%s does not exist on %s".formatted(keyspace, name, description()));

@@ -3,7 +3,7 @@ package io.colonnade.storage.backend.cluster;
 import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
 import io.colonnade.storage.backend.cluster.metadata.DefinitionCheck;
 import io.colonnade.storage.backend.cluster.metadata.Indexes;
-import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries;
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.metadata.TableMetadata;
 import io.colonnade.storage.backend.cluster.read.CellFields;
 import io.colonnade.storage.backend.cluster.read.ClusterScan;
@@ -30,33 +30,27 @@ import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** A cluster's table for one query: its definition, ring and size are each asked for once. */
 final class ClusterSnapshot implements TableSnapshot {
   private final Table table;
   private final Connection connection;
-  private final SystemSchemaQueries.Definition definition;
+  private final Definition definition;
   private final TableSchema schema;
   private final TableSchema current;
-  private final TableMetadata state;
+  private final TableMetadata metadata;
 
   /** The snapshot shows the columns that were {@code loaded}, under the masks that apply now. */
-  ClusterSnapshot(
-      Table table,
-      Connection connection,
-      SystemSchemaQueries.Definition loaded,
-      SystemSchemaQueries.Definition current) {
+  ClusterSnapshot(Table table, Connection connection, Definition loaded, Definition current) {
     this.table = table;
     this.connection = connection;
     this.current = current.schema();
     schema = loaded.schema().withMasks(current.schema().masks());
-    definition =
-        new SystemSchemaQueries.Definition(
-            schema, current.baseId(), current.isView(), current.thrift());
-    state = new TableMetadata(connection, definition);
+    definition = new Definition(schema, current.id(), current.baseId(), current.thrift());
+    metadata = new TableMetadata(connection, definition);
   }
 
   @Override
@@ -66,22 +60,22 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public Instant ttlInstant() {
-    return state.since().truncatedTo(ChronoUnit.SECONDS);
+    return metadata.since().truncatedTo(ChronoUnit.SECONDS);
   }
 
   @Override
   public Set<String> indexedColumns() {
-    return state.indexedColumns();
+    return metadata.indexedColumns();
   }
 
   @Override
   public Set<String> maskedColumns() {
-    return state.maskedColumns();
+    return metadata.maskedColumns();
   }
 
   @Override
   public SizeEstimate size() {
-    return state.size().reported();
+    return metadata.size().reported();
   }
 
   @Override
@@ -93,12 +87,13 @@ final class ClusterSnapshot implements TableSnapshot {
             .filter(any -> indexedColumns().contains(any.column().name()))
             .findFirst()
             .orElse(null);
-    ScanPlanner planner = new ScanPlanner(state, request);
+    ScanPlanner planner = new ScanPlanner(metadata, request);
     List<Field> fields = List.copyOf(request.fields());
-    List<Column> used = require(columnsOf(fields));
+    List<Column> used =
+        require(fields.stream().map(Field::column).filter(Objects::nonNull).toList());
     ClusterScan scan = planner.scan(fields, match);
     ClusterSettings settings = connection.settings();
-    SystemSchemaQueries.Definition loaded = definition;
+    Definition loaded = definition;
     return planner.plan(
         (split, counters) -> {
           Connection own = new Connection(settings);
@@ -111,7 +106,7 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public ScanPlan<CellReader> planCells(ScanRequest request) {
-    requireClear(schema.columns());
+    requireUnmasked(schema.columns());
     boolean assumesTtl =
         !connection.canSetNow() && connection.settings().flag(ClusterSetting.ASSUME_DEFAULT_TTL);
     return planCells(request, CellFields.of(connection, schema, false, assumesTtl));
@@ -119,16 +114,16 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
-    requireClear(CellStatements.primaryKey(schema));
+    requireUnmasked(CellStatements.primaryKey(schema));
     return planCells(request, CellFields.of(connection, schema, false, true));
   }
 
   ScanPlan<CellReader> planCells(ScanRequest request, CellFields fields) {
-    ScanPlanner planner = new ScanPlanner(state, request);
+    ScanPlanner planner = new ScanPlanner(metadata, request);
     List<Column> used = require(schema.columns());
     ClusterScan scan = planner.scan(fields.fields(), null);
     ClusterSettings settings = connection.settings();
-    SystemSchemaQueries.Definition loaded = definition;
+    Definition loaded = definition;
     return planner.plan(
         (split, counters) -> {
           Connection own = new Connection(settings);
@@ -142,25 +137,11 @@ final class ClusterSnapshot implements TableSnapshot {
     return used;
   }
 
-  private void requireClear(List<Column> columns) {
-    ColumnMasks.requireClear(
+  private void requireUnmasked(List<Column> columns) {
+    ColumnMasks.requireUnmasked(
         maskedColumns(),
         columns,
         "Cannot read the cells of " + schema.qualifiedName(),
         "Grant it UNMASK; to keep masked values on purpose, INSERT the rows of a query");
-  }
-
-  private static List<Column> columnsOf(List<Field> fields) {
-    List<Column> columns = new ArrayList<>();
-    for (Field field : fields) {
-      if (field instanceof Field.Value value) {
-        columns.add(value.column());
-      } else if (field instanceof Field.WriteTime time) {
-        columns.add(time.column());
-      } else if (field instanceof Field.Ttl ttl) {
-        columns.add(ttl.column());
-      }
-    }
-    return columns;
   }
 }

@@ -3,6 +3,7 @@ package io.colonnade.storage.backend.cluster;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
 import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries;
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.read.RingSplitter;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.Connection;
@@ -39,11 +40,11 @@ final class ClusterTable implements Table {
 
   private final Cluster cluster;
   private final Connection connection;
-  private final SystemSchemaQueries.Definition definition;
+  private final Definition definition;
   private final TableSchema schema;
   private final Stage stage;
 
-  ClusterTable(Cluster cluster, SystemSchemaQueries.Definition definition, Stage stage) {
+  ClusterTable(Cluster cluster, Definition definition, Stage stage) {
     this.cluster = cluster;
     this.definition = definition;
     this.stage = stage;
@@ -67,6 +68,11 @@ final class ClusterTable implements Table {
   }
 
   @Override
+  public UUID id() {
+    return definition.id();
+  }
+
+  @Override
   public UUID liveId() {
     return definition.baseId();
   }
@@ -87,7 +93,7 @@ final class ClusterTable implements Table {
     try {
       writers.check();
       if (request.mayReadTable() && stage != Stage.CREATED) {
-        ColumnMasks.requireClear(
+        ColumnMasks.requireUnmasked(
             ColumnMasks.inForce(connection, current),
             request.columns(),
             "Cannot write to %s from a query that may read it".formatted(schema.qualifiedName()),
@@ -108,7 +114,7 @@ final class ClusterTable implements Table {
     }
     Runnable empty =
         () -> {
-          writers.rehearse(schema, request.clientTimestamps());
+          writers.checkWritable(schema, request.clientTimestamps());
           cluster.truncate(schema);
         };
     return new DirectWrite(writers, empty, undo);
@@ -158,7 +164,7 @@ final class ClusterTable implements Table {
     return current(used).schema();
   }
 
-  private SystemSchemaQueries.Definition current(List<Column> used) {
+  private Definition current(List<Column> used) {
     return stage == Stage.REPLACING
         ? cluster.definition(schema.keyspace(), schema.name())
         : new SystemSchemaQueries(connection).requireUnchanged(definition, used);

@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
-import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries;
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.read.CellFields;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.Connection;
@@ -73,7 +73,7 @@ final class StagedWrite implements TableWrite {
         cluster.createLike(staging, note -> {});
       }
       created = true;
-      proveCopy();
+      checkCopyBack();
     } catch (ColonnadeException e) {
       abort(List.of());
       throw new ColonnadeException(
@@ -153,9 +153,9 @@ final class StagedWrite implements TableWrite {
   }
 
   /** Sends each kind of request that the copy will, while the target still has its rows. */
-  private void proveCopy() {
-    target.rehearse(replacesDefinition ? staging : target.schema(), true);
-    ColumnMasks.requireClear(
+  private void checkCopyBack() {
+    target.checkWritable(replacesDefinition ? staging : target.schema(), true);
+    ColumnMasks.requireUnmasked(
         pinStaging().maskedColumns(),
         staging.columns(),
         "Cannot read " + staging.qualifiedName(),
@@ -170,8 +170,7 @@ final class StagedWrite implements TableWrite {
   }
 
   private ClusterSnapshot pinStaging() {
-    SystemSchemaQueries.Definition definition =
-        cluster.definition(staging.keyspace(), staging.name());
+    Definition definition = cluster.definition(staging.keyspace(), staging.name());
     return new ClusterTable(cluster, definition, ClusterTable.Stage.NONE).pin();
   }
 

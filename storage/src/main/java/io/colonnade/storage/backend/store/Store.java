@@ -174,7 +174,7 @@ public final class Store implements Backend {
         });
     for (String child : parent.list()) {
       if (child.startsWith(DROPPED)) {
-        parent.attempt("tidy", () -> volume.delete(parent.file(child)));
+        parent.tryRun("tidy", () -> volume.delete(parent.file(child)));
       }
     }
   }

@@ -61,11 +61,6 @@ public final class StoreTable implements Table {
     return Folder.of(folder, configuration).list().stream().noneMatch(UncommittedTable::isForeign);
   }
 
-  /** Creates an empty table in a folder that is new or empty. */
-  public static StoreTable create(String folder, Configuration configuration, TableSchema schema) {
-    return create(Folder.of(folder, configuration), schema);
-  }
-
   /** As {@link Backend#stageTable}, in a folder of its own. */
   public static Table stage(
       String folder, Configuration configuration, TableSchema schema, boolean replace) {
@@ -111,12 +106,15 @@ public final class StoreTable implements Table {
   @Override
   public TableSnapshot pin() {
     StoreTable current = pinForWrite();
-    long version = current.manifest.version();
+    Folder folder = log.table();
+    long version = view == View.HISTORICAL ? Long.MAX_VALUE : current.manifest.version();
     return new FileSnapshot(
         this,
         StoredFile.scan(current.schema, log.data(), current.manifest.files()),
         TableSnapshot.now(),
-        () -> view != View.HISTORICAL && log.requireLatest().marks().lastChange() > version);
+        () ->
+            version != Long.MAX_VALUE
+                && new ManifestLog(folder).requireLatest().marks().lastChange() > version);
   }
 
   @Override

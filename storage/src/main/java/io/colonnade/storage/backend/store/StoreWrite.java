@@ -64,7 +64,7 @@ final class StoreWrite implements TableWrite {
     transaction.abort();
     if (staged != null) {
       Folder table = log.table();
-      table.attempt(
+      table.tryRun(
           "tidy",
           () -> {
             table.volume().deleteIfEmpty(log.data().file(transaction.workspace().hour()));

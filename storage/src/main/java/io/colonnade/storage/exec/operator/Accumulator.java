@@ -74,7 +74,7 @@ abstract class Accumulator {
     Vector vector = batch.vector(column);
     if (batch.isPerRun(column)) {
       for (int row = from; row < to && !vector.isNull(run); row++) {
-        addStretch(group, vector, run, run + 1);
+        addRange(group, vector, run, run + 1);
       }
       return;
     }
@@ -82,20 +82,20 @@ abstract class Accumulator {
     if (vector.nullCount() > 0) {
       for (int row = from; row < to; row++) {
         if (vector.isNull(row)) {
-          addStretch(group, vector, start, row);
+          addRange(group, vector, start, row);
           start = row + 1;
         }
       }
     }
-    addStretch(group, vector, start, to);
+    addRange(group, vector, start, to);
   }
 
   /** Appends a group's result. */
-  void show(int group, Vector output) {
+  void emit(int group, Vector output) {
     if (counts[group] == 0) {
       output.appendNull();
     } else {
-      showValue(group, output);
+      emitValue(group, output);
     }
   }
 
@@ -115,14 +115,14 @@ abstract class Accumulator {
     states = Arrays.copyOf(states, capacity);
   }
 
-  void showValue(int group, Vector output) {
+  void emitValue(int group, Vector output) {
     ((NumberVector) output).appendLong(states[group]);
   }
 
   /** Takes in at least one value. The group's count does not include them yet. */
   abstract void addValues(int group, Vector vector, int from, int to);
 
-  private void addStretch(int group, Vector vector, int from, int to) {
+  private void addRange(int group, Vector vector, int from, int to) {
     if (from < to) {
       addValues(group, vector, from, to);
       counts[group] += to - from;
@@ -142,7 +142,7 @@ abstract class Accumulator {
     void addValues(int group, Vector vector, int from, int to) {}
 
     @Override
-    void show(int group, Vector output) {
+    void emit(int group, Vector output) {
       ((NumberVector) output).appendLong(counts[group]);
     }
   }
@@ -167,11 +167,11 @@ abstract class Accumulator {
     }
 
     @Override
-    void showValue(int group, Vector output) {
+    void emitValue(int group, Vector output) {
       if (average) {
         appendDouble(output, (double) states[group] / counts[group]);
       } else {
-        super.showValue(group, output);
+        super.emitValue(group, output);
       }
     }
   }
@@ -241,7 +241,7 @@ abstract class Accumulator {
     }
 
     @Override
-    void showValue(int group, Vector output) {
+    void emitValue(int group, Vector output) {
       double sum = Double.longBitsToDouble(states[group]);
       appendDouble(output, average ? sum / counts[group] : sum);
     }
@@ -304,7 +304,7 @@ abstract class Accumulator {
     }
 
     @Override
-    void showValue(int group, Vector output) {
+    void emitValue(int group, Vector output) {
       if (bests[group] instanceof Datum.Bytes bytes) {
         ((BytesVector) output).appendBytes(bytes.value(), 0, bytes.value().length);
       } else {

@@ -25,7 +25,7 @@ public final class AggregateOperator extends Operator {
   private final Grouper[] groupers;
   private final Grouper[] perRun;
   private final Grouper[] perRow;
-  private final int[] stretchEnds;
+  private final int[] sameValueEnds;
   private final Accumulator[] accumulators;
   private final GroupTable table = new GroupTable();
   private final Batch output;
@@ -50,7 +50,7 @@ public final class AggregateOperator extends Operator {
         all.stream().filter(g -> fields.get(g.column).isPerPartition()).toArray(Grouper[]::new);
     perRow =
         all.stream().filter(g -> !fields.get(g.column).isPerPartition()).toArray(Grouper[]::new);
-    stretchEnds = new int[perRow.length];
+    sameValueEnds = new int[perRow.length];
     accumulators = new Accumulator[aggregation.aggregates().size()];
     for (int i = 0; i < accumulators.length; i++) {
       Aggregate aggregate = aggregation.aggregates().get(i);
@@ -71,7 +71,7 @@ public final class AggregateOperator extends Operator {
       batch = input.next();
       run = 0;
       row = 0;
-      Arrays.fill(stretchEnds, 0);
+      Arrays.fill(sameValueEnds, 0);
       if (batch == null) {
         exhausted = true;
         break;
@@ -82,7 +82,7 @@ public final class AggregateOperator extends Operator {
       // Without GROUP BY there is a row even for no input.
       open(groups++);
     }
-    return groups == 0 ? null : show(groups);
+    return groups == 0 ? null : emit(groups);
   }
 
   /** Adds the rest of the batch; false if the groups have to be handed on before it ends. */
@@ -99,9 +99,9 @@ public final class AggregateOperator extends Operator {
         int end = runEnd;
         for (int i = 0; i < perRow.length; i++) {
           // A long stretch of one column is measured once, however often another cuts it.
-          int to = row < stretchEnds[i] ? row + 1 : runEnd;
-          stretchEnds[i] = Math.max(stretchEnds[i], perRow[i].addKey(rows, row, to, table));
-          end = Math.min(end, stretchEnds[i]);
+          int to = row < sameValueEnds[i] ? row + 1 : runEnd;
+          sameValueEnds[i] = Math.max(sameValueEnds[i], perRow[i].addKey(rows, row, to, table));
+          end = Math.min(end, sameValueEnds[i]);
         }
         int group = table.find();
         if (group == GroupTable.ABSENT) {
@@ -124,16 +124,16 @@ public final class AggregateOperator extends Operator {
         && table.bytesUsed() < Batch.TARGET_BYTES) {
       return false;
     }
-    boolean settled = true;
+    boolean monotonic = true;
     for (Grouper grouper : perRow) {
-      settled &= grouper.isSettled();
+      monotonic &= grouper.isMonotonic();
     }
-    return !complete || settled || !table.continuesLastGroup(runKeyLength);
+    return !complete || monotonic || !table.continuesLastGroup(runKeyLength);
   }
 
   private int insert(Batch rows) {
     for (int i = 0; i < groupers.length; i++) {
-      groupers[i].show(rows, rows.isPerRun(groupers[i].column) ? run : row, output.vector(i));
+      groupers[i].emit(rows, rows.isPerRun(groupers[i].column) ? run : row, output.vector(i));
     }
     int group = table.insert();
     open(group);
@@ -146,7 +146,7 @@ public final class AggregateOperator extends Operator {
     }
   }
 
-  private Batch show(int groups) {
+  private Batch emit(int groups) {
     int rows = groups;
     for (Accumulator accumulator : accumulators) {
       for (int group = 0; group < groups; group++) {
@@ -160,7 +160,7 @@ public final class AggregateOperator extends Operator {
     for (int i = 0; i < accumulators.length; i++) {
       Vector results = output.vector(groupers.length + i);
       for (int group = 0; group < rows; group++) {
-        accumulators[i].show(group, results);
+        accumulators[i].emit(group, results);
       }
     }
     output.startRun();

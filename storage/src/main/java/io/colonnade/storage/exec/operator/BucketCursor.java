@@ -22,7 +22,7 @@ public final class BucketCursor {
   private static final long DAY_SECONDS = 86_400;
 
   /** No change of a zone's offset is as large. */
-  private static final long SETTLING_SECONDS = 2 * DAY_SECONDS;
+  private static final long MAX_OFFSET_CHANGE_SECONDS = 2 * DAY_SECONDS;
 
   private final TimeBucket bucket;
 
@@ -30,7 +30,7 @@ public final class BucketCursor {
   private long first = 1;
   private long last;
   private long value;
-  private boolean settled = true;
+  private boolean monotonic = true;
 
   // From second `periodStart` until `periodEnd` the zone is `offset` seconds ahead of UTC.
   private long periodStart;
@@ -64,8 +64,8 @@ public final class BucketCursor {
    * Whether instants that go on in one direction from the last never return to a bucket that they
    * have left. They may when clocks are set back, such as from 00:01 to 23:01.
    */
-  boolean isSettled() {
-    return settled;
+  boolean isMonotonic() {
+    return monotonic;
   }
 
   private void seek(long micros) {
@@ -111,7 +111,9 @@ public final class BucketCursor {
     }
     first = Math.max(Math.max(start, periodStart), Long.MIN_VALUE / MICROS) * MICROS;
     last = Math.min(Math.min(end, periodEnd), Long.MAX_VALUE / MICROS) * MICROS - 1;
-    settled = start - SETTLING_SECONDS > periodStart && end + SETTLING_SECONDS < periodEnd;
+    monotonic =
+        start - MAX_OFFSET_CHANGE_SECONDS > periodStart
+            && end + MAX_OFFSET_CHANGE_SECONDS < periodEnd;
   }
 
   private void seekPeriod(Instant instant, ZoneRules rules) {

@@ -16,11 +16,12 @@ public final class FilterOperator extends Operator {
   private int[] rows = new int[0];
   private int[] runs = new int[0];
 
-  /** Only the first {@code kept} of the fields are needed above the filter. */
-  public FilterOperator(BatchReader input, List<Field> fields, int kept, Condition condition) {
+  /** Only the first {@code filteredFields} of the fields are needed above the filter. */
+  public FilterOperator(
+      BatchReader input, List<Field> fields, int filteredFields, Condition condition) {
     super(input);
     matcher = Matcher.of(condition, fields);
-    output = Field.newBatch(fields.subList(0, kept));
+    output = Field.newBatch(fields.subList(0, filteredFields));
   }
 
   @Override

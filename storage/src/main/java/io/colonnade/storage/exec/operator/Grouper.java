@@ -37,12 +37,12 @@ class Grouper {
   }
 
   /** Appends to the output the value that was last added to the key. */
-  void show(Batch batch, int index, Vector output) {
+  void emit(Batch batch, int index, Vector output) {
     output.appendFrom(batch.vector(column), index);
   }
 
   /** Whether values that have gone by cannot come again, given rows sorted by this field. */
-  boolean isSettled() {
+  boolean isMonotonic() {
     return true;
   }
 
@@ -73,7 +73,7 @@ class Grouper {
     }
 
     @Override
-    void show(Batch batch, int index, Vector output) {
+    void emit(Batch batch, int index, Vector output) {
       NumberVector times = (NumberVector) batch.vector(column);
       if (times.isNull(index)) {
         output.appendNull();
@@ -83,8 +83,8 @@ class Grouper {
     }
 
     @Override
-    boolean isSettled() {
-      return cursor.isSettled();
+    boolean isMonotonic() {
+      return cursor.isMonotonic();
     }
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * neighbours of a row are in one run, and holds back the rows whose later neighbours are to come.
  */
 public final class LagLeadOperator extends Operator {
-  private final int shown;
+  private final int outputFields;
   private final int[] keyColumns;
   private final int[] sources;
   private final int[] offsets;
@@ -32,16 +32,19 @@ public final class LagLeadOperator extends Operator {
 
   private boolean exhausted;
 
-  /** The output has the first {@code shown} of the fields, which include the partition key. */
-  public LagLeadOperator(BatchReader input, List<Field> fields, int shown, List<LagLead> lagLeads) {
+  /**
+   * The output has the first {@code outputFields} of the fields, which include the partition key.
+   */
+  public LagLeadOperator(
+      BatchReader input, List<Field> fields, int outputFields, List<LagLead> lagLeads) {
     super(input);
-    this.shown = shown;
+    this.outputFields = outputFields;
     keyColumns = IntStream.range(0, fields.size()).filter(i -> isKey(fields.get(i))).toArray();
     sources = lagLeads.stream().mapToInt(lagLead -> fields.indexOf(lagLead.field())).toArray();
     offsets = lagLeads.stream().mapToInt(LagLead::offset).toArray();
     behind = IntStream.of(offsets).reduce(0, (most, offset) -> Math.max(most, -offset));
     ahead = IntStream.of(offsets).reduce(0, Math::max);
-    List<Field> columns = new ArrayList<>(fields.subList(0, shown));
+    List<Field> columns = new ArrayList<>(fields.subList(0, outputFields));
     lagLeads.forEach(lagLead -> columns.add(lagLead.field()));
     output = Field.newBatch(columns);
     window = Field.newBatch(fields);
@@ -59,7 +62,7 @@ public final class LagLeadOperator extends Operator {
         append(batch);
       }
       int ready = exhausted ? window.rows() : Math.max(lastRunStart(), window.rows() - ahead);
-      show(pending, ready);
+      emit(pending, ready);
       pending = Math.max(pending, ready);
     }
     return output.rows() == 0 ? null : output;
@@ -102,16 +105,16 @@ public final class LagLeadOperator extends Operator {
     return same;
   }
 
-  private void show(int from, int to) {
+  private void emit(int from, int to) {
     if (from >= to) {
       return;
     }
-    copyRows(window, from, to, output, shown);
+    copyRows(window, from, to, output, outputFields);
     for (int run = 0; run < window.runs(); run++) {
       int start = Math.max(from, window.runStart(run));
       int end = Math.min(to, window.runEnd(run));
       if (start < end) {
-        startRun(window, run, output, shown);
+        startRun(window, run, output, outputFields);
         output.addRows(end - start);
         for (int i = 0; i < sources.length; i++) {
           appendOffsetRows(i, run, start + offsets[i], end + offsets[i]);
@@ -122,7 +125,7 @@ public final class LagLeadOperator extends Operator {
 
   /** Appends the values of some rows, and a null for each that lies outside the run. */
   private void appendOffsetRows(int index, int run, int from, int to) {
-    Vector target = output.vector(shown + index);
+    Vector target = output.vector(outputFields + index);
     int start = Math.min(to, Math.max(from, window.runStart(run)));
     int end = Math.max(start, Math.min(to, window.runEnd(run)));
     for (int row = from; row < start; row++) {

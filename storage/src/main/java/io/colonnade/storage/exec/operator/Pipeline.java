@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * output, after those.
  *
  * @param fields what the back end reads
- * @param shown how many of the fields come before the shifts
- * @param kept how many of the fields are needed by more than the filter
+ * @param outputFields how many of the fields come before the shifts
+ * @param filteredFields how many of the fields are needed by more than the filter
  */
 public record Pipeline(
     ScanPlan.Readers<BatchReader> source,
     List<Field> fields,
-    int shown,
-    int kept,
+    int outputFields,
+    int filteredFields,
     Condition filter,
     List<LagLead> lagLeads,
     @Nullable Aggregation aggregation,
@@ -47,19 +47,19 @@ public record Pipeline(
   public BatchReader open(Split split, Counters counters) {
     BatchReader reader = split instanceof EmptySplit ? new NoRows() : source.open(split, counters);
     if (!filter.isAlways()) {
-      reader = new FilterOperator(reader, fields, kept, filter);
+      reader = new FilterOperator(reader, fields, filteredFields, filter);
     }
     if (aggregation != null) {
       return new AggregateOperator(reader, fields, aggregation);
     }
     if (!lagLeads.isEmpty()) {
-      return new LagLeadOperator(reader, fields.subList(0, kept), shown, lagLeads);
+      return new LagLeadOperator(reader, fields.subList(0, filteredFields), outputFields, lagLeads);
     }
     if (limit == null) {
       return reader;
     }
     return limit.order().isEmpty()
         ? new LimitOperator(reader, limit.rows())
-        : new TopNOperator(reader, fields.subList(0, kept), limit);
+        : new TopNOperator(reader, fields.subList(0, filteredFields), limit);
   }
 }

@@ -44,9 +44,9 @@ public record AccessPath(
     List<Condition> onSlices = new ArrayList<>();
     List<Condition> residual = new ArrayList<>();
     for (Condition conjunct : condition.conjuncts()) {
-      if (keys.settles(conjunct)) {
+      if (keys.enforces(conjunct)) {
         onKeys.add(conjunct);
-      } else if (slices.settles(conjunct)) {
+      } else if (slices.enforces(conjunct)) {
         onSlices.add(conjunct);
       } else if (!conjunct.equals(certain)) {
         residual.add(conjunct);

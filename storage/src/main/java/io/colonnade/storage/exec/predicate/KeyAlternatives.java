@@ -20,7 +20,7 @@ public final class KeyAlternatives {
   private static final int MAX_PRODUCT = 100_000;
 
   /** What making a box costs, beside comparing its cuts. */
-  private static final int BOX_COST = 16;
+  private static final int ALTERNATIVE_COST = 16;
 
   private final List<Field> fields;
   private final ReductionBudget budget;
@@ -30,10 +30,10 @@ public final class KeyAlternatives {
 
   private KeyAlternatives(Condition condition, List<Field> fields, boolean single) {
     this.fields = fields;
-    budget = ReductionBudget.forBoxes(condition);
+    budget = ReductionBudget.forAlternatives(condition);
     if (single) {
       widened.addAll(junctions(condition.conjuncts()));
-      list = List.<ValueSet[]>of(box(condition.conjuncts()));
+      list = List.<ValueSet[]>of(alternative(condition.conjuncts()));
     } else {
       list = allOf(condition.conjuncts());
     }
@@ -58,7 +58,7 @@ public final class KeyAlternatives {
   }
 
   /** Whether all that is in the boxes passes this one of the condition's conjuncts. */
-  boolean settles(Condition conjunct) {
+  boolean enforces(Condition conjunct) {
     return !widened.contains(conjunct) && fields.containsAll(conjunct.fields());
   }
 
@@ -83,21 +83,23 @@ public final class KeyAlternatives {
     return longer;
   }
 
-  static long cuts(ValueSet[] box) {
-    return Arrays.stream(box).mapToLong(values -> values.cuts().size()).sum();
+  static long cuts(ValueSet[] alternative) {
+    return Arrays.stream(alternative).mapToLong(values -> values.cuts().size()).sum();
   }
 
   private List<ValueSet[]> allOf(List<Condition> parts) {
-    List<ValueSet[]> boxes = List.<ValueSet[]>of(box(parts));
+    List<ValueSet[]> alternatives = List.<ValueSet[]>of(alternative(parts));
     for (Condition.Junction part : junctions(parts)) {
       int before = omissions;
       List<ValueSet[]> more = of(part);
-      if (isEverything(boxes)) {
-        boxes = more;
+      if (isEverything(alternatives)) {
+        alternatives = more;
       } else if (!isEverything(more)) {
         // Pricing a product takes a pass over the boxes, so none is tried after a refusal.
-        if (omissions == 0 && !isTooLarge(boxes, more) && budget.trySpend(cost(boxes, more))) {
-          boxes = intersections(boxes, more);
+        if (omissions == 0
+            && !isTooLarge(alternatives, more)
+            && budget.trySpend(cost(alternatives, more))) {
+          alternatives = intersections(alternatives, more);
         } else {
           omissions++;
         }
@@ -106,7 +108,7 @@ public final class KeyAlternatives {
         widened.add(part);
       }
     }
-    return boxes;
+    return alternatives;
   }
 
   /**
@@ -115,19 +117,19 @@ public final class KeyAlternatives {
    * with each such conjunct, while these grow by one.
    */
   private List<ValueSet[]> anyOf(List<Condition> parts) {
-    List<ValueSet[]> everything = List.<ValueSet[]>of(box(List.of()));
+    List<ValueSet[]> everything = List.<ValueSet[]>of(alternative(List.of()));
     if (parts.stream()
         .anyMatch(p -> p instanceof Condition.In in && !fields.contains(in.field()))) {
       return everything;
     }
-    List<ValueSet[]> boxes = new ArrayList<>();
-    ValueSet[] tested = box(parts);
-    ValueSet[] rest = box(List.of());
+    List<ValueSet[]> alternatives = new ArrayList<>();
+    ValueSet[] tested = alternative(parts);
+    ValueSet[] rest = alternative(List.of());
     for (int i = 0; i < tested.length; i++) {
       if (!tested[i].equals(ValueSet.ALL)) {
-        ValueSet[] box = rest.clone();
-        box[i] = tested[i];
-        boxes.add(box);
+        ValueSet[] alternative = rest.clone();
+        alternative[i] = tested[i];
+        alternatives.add(alternative);
         rest[i] = tested[i].complement();
       }
     }
@@ -136,9 +138,9 @@ public final class KeyAlternatives {
       if (isEverything(more)) {
         return everything;
       }
-      boxes.addAll(more);
+      alternatives.addAll(more);
     }
-    return boxes;
+    return alternatives;
   }
 
   private List<ValueSet[]> of(Condition.Junction junction) {
@@ -146,15 +148,15 @@ public final class KeyAlternatives {
   }
 
   /** The sets of the parts that test one of the fields. A junction has at most one for each. */
-  private ValueSet[] box(List<Condition> parts) {
-    ValueSet[] box = new ValueSet[fields.size()];
-    Arrays.fill(box, ValueSet.ALL);
+  private ValueSet[] alternative(List<Condition> parts) {
+    ValueSet[] alternative = new ValueSet[fields.size()];
+    Arrays.fill(alternative, ValueSet.ALL);
     for (Condition part : parts) {
       if (part instanceof Condition.In in && fields.contains(in.field())) {
-        box[fields.indexOf(in.field())] = in.values();
+        alternative[fields.indexOf(in.field())] = in.values();
       }
     }
-    return box;
+    return alternative;
   }
 
   private static List<Condition.Junction> junctions(List<Condition> parts) {
@@ -164,27 +166,28 @@ public final class KeyAlternatives {
         .toList();
   }
 
-  private static boolean isEverything(List<ValueSet[]> boxes) {
-    return boxes.size() == 1 && Arrays.stream(boxes.get(0)).allMatch(ValueSet.ALL::equals);
+  private static boolean isEverything(List<ValueSet[]> alternatives) {
+    return alternatives.size() == 1
+        && Arrays.stream(alternatives.get(0)).allMatch(ValueSet.ALL::equals);
   }
 
   private static long cost(List<ValueSet[]> left, List<ValueSet[]> right) {
-    return (long) BOX_COST * left.size() * right.size()
+    return (long) ALTERNATIVE_COST * left.size() * right.size()
         + left.stream().mapToLong(KeyAlternatives::cuts).sum() * right.size()
         + right.stream().mapToLong(KeyAlternatives::cuts).sum() * left.size();
   }
 
   private static List<ValueSet[]> intersections(List<ValueSet[]> left, List<ValueSet[]> right) {
-    List<ValueSet[]> boxes = new ArrayList<>();
+    List<ValueSet[]> alternatives = new ArrayList<>();
     for (ValueSet[] a : left) {
       for (ValueSet[] b : right) {
         ValueSet[] both = new ValueSet[a.length];
         Arrays.setAll(both, i -> a[i].intersection(b[i]));
         if (!Arrays.asList(both).contains(ValueSet.NONE)) {
-          boxes.add(both);
+          alternatives.add(both);
         }
       }
     }
-    return boxes;
+    return alternatives;
   }
 }

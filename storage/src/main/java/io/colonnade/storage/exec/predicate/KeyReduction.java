@@ -14,34 +14,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys null if the condition does not name its keys
  */
-record KeyReduction(@Nullable List<Values> keys, KeyAlternatives boxes) {
+record KeyReduction(@Nullable List<Values> keys, KeyAlternatives alternatives) {
 
   static KeyReduction of(TableSchema schema, Condition condition) {
     List<Column> columns = schema.partitionKey();
-    KeyAlternatives boxes = KeyAlternatives.of(condition, KeyAlternatives.fields(columns));
-    List<Values> keys = list(columns, boxes, ReductionBudget.forListing(condition));
-    if (keys == null && boxes.list().size() > 1) {
-      boxes = KeyAlternatives.single(condition, KeyAlternatives.fields(columns));
-      keys = list(columns, boxes, ReductionBudget.forListing(condition));
+    KeyAlternatives alternatives = KeyAlternatives.of(condition, KeyAlternatives.fields(columns));
+    List<Values> keys = list(columns, alternatives, ReductionBudget.forListing(condition));
+    if (keys == null && alternatives.list().size() > 1) {
+      alternatives = KeyAlternatives.single(condition, KeyAlternatives.fields(columns));
+      keys = list(columns, alternatives, ReductionBudget.forListing(condition));
     }
-    return new KeyReduction(keys, boxes);
+    return new KeyReduction(keys, alternatives);
   }
 
   /** Whether each of the keys passes this one of the condition's conjuncts. */
-  boolean settles(Condition conjunct) {
-    return keys != null && boxes.settles(conjunct);
+  boolean enforces(Condition conjunct) {
+    return keys != null && alternatives.enforces(conjunct);
   }
 
   private static @Nullable List<Values> list(
-      List<Column> columns, KeyAlternatives boxes, ReductionBudget budget) {
+      List<Column> columns, KeyAlternatives alternatives, ReductionBudget budget) {
     Set<Values> keys = new LinkedHashSet<>();
-    for (ValueSet[] box : boxes.list()) {
+    for (ValueSet[] alternative : alternatives.list()) {
       List<Values> prefixes = List.of(new Values());
-      for (int i = 0; i < box.length; i++) {
-        List<byte[]> values = StoredValues.list(columns.get(i), box[i]);
+      for (int i = 0; i < alternative.length; i++) {
+        List<byte[]> values = StoredValues.list(columns.get(i), alternative[i]);
         if (values == null
             || KeyAlternatives.isTooLarge(prefixes, values)
-            || !budget.trySpend(box[i].cuts().size() + (long) prefixes.size() * values.size())) {
+            || !budget.trySpend(
+                alternative[i].cuts().size() + (long) prefixes.size() * values.size())) {
           return null;
         }
         prefixes = KeyAlternatives.extend(prefixes, values);

@@ -15,7 +15,7 @@ final class ReductionBudget {
   }
 
   /** For intersecting boxes, counted in cuts compared. */
-  static ReductionBudget forBoxes(Condition condition) {
+  static ReductionBudget forAlternatives(Condition condition) {
     return new ReductionBudget(10_000_000, condition);
   }
 

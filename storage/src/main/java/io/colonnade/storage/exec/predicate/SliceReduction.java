@@ -24,7 +24,7 @@ public final class SliceReduction {
   private final List<Column> columns;
   private final List<Field> fields;
   private final Set<Field> enforced;
-  private final KeyAlternatives boxes;
+  private final KeyAlternatives alternatives;
   private final List<Slice> slices;
 
   SliceReduction(TableSchema schema, Condition condition) {
@@ -35,12 +35,12 @@ public final class SliceReduction {
     KeyAlternatives all = KeyAlternatives.of(condition, fields);
     List<Slice> found = new ArrayList<>();
     if (addWithin(ReductionBudget.forListing(condition), all, found)) {
-      boxes = all;
+      alternatives = all;
     } else {
-      boxes = KeyAlternatives.single(condition, fields);
+      alternatives = KeyAlternatives.single(condition, fields);
       found.clear();
       enforced.addAll(fields);
-      addSlices(boxes.list().get(0), found);
+      addSlices(alternatives.list().get(0), found);
     }
     slices = merge(found);
     if (slices.equals(Slice.ALL) && schema.hasStatics()) {
@@ -60,14 +60,14 @@ public final class SliceReduction {
   }
 
   /** Whether every row in the slices passes this one of the condition's conjuncts. */
-  boolean settles(Condition conjunct) {
-    return boxes.settles(conjunct) && enforced.containsAll(conjunct.fields());
+  boolean enforces(Condition conjunct) {
+    return alternatives.enforces(conjunct) && enforced.containsAll(conjunct.fields());
   }
 
   /** Whether the budget sufficed for the slices of all the boxes. */
   private boolean addWithin(ReductionBudget budget, KeyAlternatives all, List<Slice> found) {
-    for (ValueSet[] box : all.list()) {
-      if (!budget.trySpend(KeyAlternatives.cuts(box) + addSlices(box, found))) {
+    for (ValueSet[] alternative : all.list()) {
+      if (!budget.trySpend(KeyAlternatives.cuts(alternative) + addSlices(alternative, found))) {
         return false;
       }
     }
@@ -75,21 +75,21 @@ public final class SliceReduction {
   }
 
   /** Returns how many prefixes and slices it made. */
-  private long addSlices(ValueSet[] box, List<Slice> found) {
+  private long addSlices(ValueSet[] alternative, List<Slice> found) {
     int before = found.size();
     long made = 0;
     List<Values> prefixes = List.of(new Values());
     int next = 0;
-    for (; next < box.length; next++) {
-      List<byte[]> values = StoredValues.list(columns.get(next), box[next]);
+    for (; next < alternative.length; next++) {
+      List<byte[]> values = StoredValues.list(columns.get(next), alternative[next]);
       if (values == null || KeyAlternatives.isTooLarge(prefixes, values)) {
         break;
       }
       made += prefixes.size();
       prefixes = KeyAlternatives.extend(prefixes, values);
     }
-    if (next < box.length && canSlice(next, box[next], prefixes)) {
-      for (Range range : box[next].ranges()) {
+    if (next < alternative.length && canSlice(next, alternative[next], prefixes)) {
+      for (Range range : alternative[next].ranges()) {
         addRange(next, range, prefixes, found);
       }
       next++;
@@ -98,8 +98,8 @@ public final class SliceReduction {
         found.add(new Slice(new Position(prefix, false), new Position(prefix, true)));
       }
     }
-    for (; next < box.length; next++) {
-      if (!box[next].equals(ValueSet.ALL)) {
+    for (; next < alternative.length; next++) {
+      if (!alternative[next].equals(ValueSet.ALL)) {
         enforced.remove(fields.get(next));
       }
     }

@@ -38,12 +38,12 @@ public final class StoredValues {
     List<byte[]> stored = new ArrayList<>();
     for (Range range : values.ranges()) {
       Datum point = range.point();
-      if (point == null || (column.isPerPartition() && hasManyForms(type, point))) {
+      if (point == null || (column.isPerPartition() && hasManyEncodings(type, point))) {
         return null;
       }
-      addForms(type, point, stored);
+      addEncodings(type, point, stored);
       if (column.kind() == Column.Kind.PARTITION_KEY) {
-        addUnusualKeys(type, point, stored);
+        addNonCanonicalKeys(type, point, stored);
       }
     }
     return stored;
@@ -96,12 +96,12 @@ public final class StoredValues {
   }
 
   /** A partition key is found by its bytes, and 1.0 and 1.00, or two NaNs, differ in theirs. */
-  private static boolean hasManyForms(ScalarType type, Datum datum) {
+  private static boolean hasManyEncodings(ScalarType type, Datum datum) {
     return type == ScalarType.DECIMAL || (isFloating(type) && datum.equals(Datum.of(Double.NaN)));
   }
 
   /** Bytes that sort as the usual form does, but hash to other partitions. */
-  private static void addUnusualKeys(ScalarType type, Datum datum, List<byte[]> stored) {
+  private static void addNonCanonicalKeys(ScalarType type, Datum datum, List<byte[]> stored) {
     if (type == ScalarType.VARINT) {
       byte[] least = ofDecimal(type, ((Datum.Decimal) datum).value());
       for (int length = least.length + 1; length <= DecimalVector.MAX_VARINT_BYTES; length++) {
@@ -117,7 +117,7 @@ public final class StoredValues {
     }
   }
 
-  public static void addForms(ScalarType type, Datum datum, List<byte[]> stored) {
+  private static void addEncodings(ScalarType type, Datum datum, List<byte[]> stored) {
     if (datum instanceof Datum.Decimal decimal) {
       stored.add(ofDecimal(type, decimal.value()));
     } else if (datum instanceof Datum.Bytes bytes) {
@@ -126,11 +126,11 @@ public final class StoredValues {
         stored.add(value);
       }
     } else {
-      addNumberForms(type, ((Datum.Rank) datum).value(), stored);
+      addNumberEncodings(type, ((Datum.Rank) datum).value(), stored);
     }
   }
 
-  private static void addNumberForms(ScalarType type, long value, List<byte[]> stored) {
+  private static void addNumberEncodings(ScalarType type, long value, List<byte[]> stored) {
     if (isFloating(type)) {
       double number = VectorOrder.unrank(value);
       if (number == 0) {

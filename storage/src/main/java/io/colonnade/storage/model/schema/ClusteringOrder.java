@@ -20,6 +20,10 @@ public final class ClusteringOrder {
     }
   }
 
+  public int compareRows(Values a, Values b) {
+    return compare(a, ROW, b, ROW);
+  }
+
   public int compare(Position a, Position b) {
     return compare(a.prefix(), a.side(), b.prefix(), b.side());
   }

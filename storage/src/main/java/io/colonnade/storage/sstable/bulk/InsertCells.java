@@ -42,7 +42,7 @@ final class InsertCells {
   private final RowArena.View rival;
   private final Values clustering = new Values();
   private final Cell cell = new Cell();
-  private int shown = -1;
+  private int current = -1;
 
   /**
    * Writes to {@code sink}.
@@ -85,7 +85,7 @@ final class InsertCells {
 
   /** Tries the short cut for a row that has no rival and is not the last of its partition. */
   boolean offerRow(int index) {
-    show(index);
+    moveTo(index);
     return hasMarker
         && hasRows
         && sink.offerRow(
@@ -99,7 +99,7 @@ final class InsertCells {
   }
 
   void writeRow(int from, int to) {
-    show(from);
+    moveTo(from);
     if (!hasRows || (firstStatic > 0 && row.lengths[0] < 0)) {
       return;
     }
@@ -109,7 +109,7 @@ final class InsertCells {
     }
     boolean hasCells = findWinners(from, to, firstRegular, columns.length);
     if (hasMarker) {
-      show(latest(from, to));
+      moveTo(latest(from, to));
       sink.startRow(clustering, timestamp(), row.ttl, expiry(row.ttl), NO_TIMESTAMP, NEVER);
     } else if (hasCells || hasHiddenValue) {
       sink.startRow(clustering, NO_TIMESTAMP, NO_TTL, NEVER, NO_TIMESTAMP, NEVER);
@@ -117,7 +117,7 @@ final class InsertCells {
       return;
     }
     if (hasHiddenValue) {
-      show(latest(from, to));
+      moveTo(latest(from, to));
       cell.timestamp = timestamp();
       fill(row.ttl, 0, 0);
       sink.cell(Column.HIDDEN_VALUE, cell);
@@ -129,7 +129,7 @@ final class InsertCells {
   private int latest(int from, int to) {
     int best = from;
     for (int i = from + 1; i < to; i++) {
-      show(best);
+      moveTo(best);
       rival.moveTo(addresses[i], 0);
       if (rival.rank > row.rank || (rival.rank == row.rank && rival.ttl > row.ttl)) {
         best = i;
@@ -141,7 +141,7 @@ final class InsertCells {
   /** Whether any of the fields has a value or a deletion to write. */
   private boolean findWinners(int from, int to, int firstField, int endField) {
     boolean any = false;
-    show(from);
+    moveTo(from);
     for (int field = firstField; field < endField; field++) {
       winners[field] = ignoreNulls && row.lengths[field] < 0 ? -1 : from;
       any |= winners[field] >= 0;
@@ -162,7 +162,7 @@ final class InsertCells {
     if (winners[field] < 0) {
       return true;
     }
-    show(winners[field]);
+    moveTo(winners[field]);
     if (rival.rank != row.rank) {
       return rival.rank > row.rank;
     }
@@ -183,7 +183,7 @@ final class InsertCells {
       if (winners[field] < 0) {
         continue;
       }
-      show(winners[field]);
+      moveTo(winners[field]);
       cell.timestamp = timestamp();
       CollectionCells parts = elements[field];
       if (parts == null) {
@@ -204,7 +204,7 @@ final class InsertCells {
     long rank = row.rank;
     parts.clear();
     for (int i = from; i < to; i++) {
-      show(i);
+      moveTo(i);
       if (row.rank == rank && row.lengths[field] > 0) {
         parts.add(row.bytes, row.offsets[field], row.lengths[field], row.ttl);
       }
@@ -229,10 +229,10 @@ final class InsertCells {
     cell.valueLength = Math.max(0, length);
   }
 
-  private void show(int index) {
-    if (shown != index) {
+  private void moveTo(int index) {
+    if (current != index) {
       row.moveTo(addresses[index]);
-      shown = index;
+      current = index;
     }
   }
 

@@ -86,21 +86,7 @@ public final class PartitionBuffer implements CellSink {
 
   @Override
   public void cell(Column column, Cell cell) {
-    Cell copy = new Cell();
-    copy.timestamp = cell.timestamp;
-    copy.ttl = cell.ttl;
-    copy.expiry = cell.expiry;
-    copy.pathLength = cell.pathLength;
-    copy.valueOffset = Math.max(0, cell.pathLength);
-    copy.valueLength = Math.max(0, cell.valueLength);
-    copy.bytes = new byte[copy.valueOffset + copy.valueLength];
-    if (cell.pathLength > 0) {
-      System.arraycopy(cell.bytes, cell.pathOffset, copy.bytes, 0, cell.pathLength);
-    }
-    if (cell.valueLength > 0) {
-      System.arraycopy(
-          cell.bytes, cell.valueOffset, copy.bytes, copy.valueOffset, cell.valueLength);
-    }
+    Cell copy = cell.copy();
     keep(copy.bytes.length, sink -> sink.cell(column, copy));
   }
 

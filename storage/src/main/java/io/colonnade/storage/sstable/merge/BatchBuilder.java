@@ -164,7 +164,7 @@ final class BatchBuilder {
   private int[] fieldsOf(Column.Kind kind) {
     return fieldsWhere(
         field -> {
-          Column column = Projection.columnOf(field);
+          Column column = field.column();
           return column != null && column.kind() == kind;
         });
   }

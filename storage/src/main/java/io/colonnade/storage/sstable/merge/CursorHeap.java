@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CursorHeap {
   /** Up to this many files, looking at each is quicker than a heap. */
-  static final int MAX_WITHOUT = 256;
+  static final int MAX_FILES_FOR_LINEAR_SCAN = 256;
 
   private final ClusteringOrder order;
   private final Queue<FileCursor> waiting = new PriorityQueue<>(this::compare);

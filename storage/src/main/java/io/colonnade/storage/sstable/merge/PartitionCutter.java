@@ -29,36 +29,36 @@ public final class PartitionCutter {
       TableSchema schema, SSTable file, PartitionKey key, Slice within, long spacing) {
     MergeSource source =
         new MergeSource(schema, List.of(file), Map.of(), TokenRange.RING, List.of(key), Slice.ALL);
-    List<Candidate> places = new ArrayList<>();
+    List<Candidate> candidates = new ArrayList<>();
     try (MergedPartitions partitions =
         new MergedPartitions(source, List.of(), 0, true, new Counters())) {
       if (partitions.next()) {
-        addPlaces(partitions.merger().file(0), within, spacing, places);
+        addCandidates(partitions.merger().file(0), within, spacing, candidates);
       }
     }
-    return places;
+    return candidates;
   }
 
   /** Ascending positions that cut a partition into pieces of similar size. */
   public static List<Position> cut(
       ClusteringOrder order, List<Candidate> candidates, long pieceBytes) {
-    List<Candidate> places =
+    List<Candidate> sorted =
         candidates.stream().sorted((a, b) -> order.compare(a.position(), b.position())).toList();
     List<Position> cuts = new ArrayList<>();
-    long total = places.stream().mapToLong(Candidate::bytesBefore).sum();
+    long total = sorted.stream().mapToLong(Candidate::bytesBefore).sum();
     long pieces = Math.max(1, Math.round((double) total / (double) pieceBytes));
     long passed = 0;
-    for (Candidate place : places) {
-      passed += place.bytesBefore();
+    for (Candidate candidate : sorted) {
+      passed += candidate.bytesBefore();
       if (cuts.size() + 1 < pieces && passed >= total / pieces * (cuts.size() + 1)) {
-        cuts.add(place.position());
+        cuts.add(candidate.position());
       }
     }
     return cuts;
   }
 
-  private static void addPlaces(
-      FileCursor file, Slice within, long spacing, List<Candidate> places) {
+  private static void addCandidates(
+      FileCursor file, Slice within, long spacing, List<Candidate> candidates) {
     RowIndex index = file.rowIndex();
     if (index == null) {
       return;
@@ -70,7 +70,7 @@ public final class PartitionCutter {
     int previous = first;
     for (long i = 1; i <= count; i++) {
       int block = first + (int) ((last - first) * i / count);
-      places.add(
+      candidates.add(
           new Candidate(
               file.blockStart(index, block), index.position(block) - index.position(previous)));
       previous = block;

@@ -27,7 +27,7 @@ final class PartitionMerger {
   /** A file whose partitions are smaller than this on average is not asked for row indexes. */
   private static final int INDEXED_PARTITION_BYTES = 4 << 10;
 
-  private static final int PLAIN_FILES_OF_A_CROWD = 8;
+  private static final int PLAIN_FILES_FROM_HEAP = 8;
 
   private final ClusteringOrder order;
   private final long now;
@@ -38,7 +38,7 @@ final class PartitionMerger {
   private final Tombstone inForce = new Tombstone();
   private final FileCursor[] files;
   private final FileCursor[] first;
-  private final CursorHeap crowd;
+  private final CursorHeap heap;
   private int count;
   private int side;
   private int rowBytes;
@@ -49,7 +49,7 @@ final class PartitionMerger {
     row = new RowMerger(slots);
     files = new FileCursor[maxFiles];
     first = new FileCursor[maxFiles];
-    crowd = new CursorHeap(order, maxFiles);
+    heap = new CursorHeap(order, maxFiles);
   }
 
   /** How many files hold the partition. */
@@ -165,9 +165,9 @@ final class PartitionMerger {
   int nextPlain(Position end, int maxRows, PlainMerger merger) {
     Values stop = end.prefix();
     int stopSide = end.side();
-    FileCursor[] files = isCrowded() ? crowd.front() : this.files;
-    int count = isCrowded() ? crowd.gather(PLAIN_FILES_OF_A_CROWD) : this.count;
-    RowCursor waiting = isCrowded() ? crowd.firstWaiting() : null;
+    FileCursor[] files = usesHeap() ? heap.front() : this.files;
+    int count = usesHeap() ? heap.gather(PLAIN_FILES_FROM_HEAP) : this.count;
+    RowCursor waiting = usesHeap() ? heap.firstWaiting() : null;
     if (waiting != null
         && order.compare(waiting.clustering(), waiting.side(), stop, stopSide) < 0) {
       stop = waiting.clustering();
@@ -224,20 +224,20 @@ final class PartitionMerger {
     updateDeletions();
   }
 
-  private boolean isCrowded() {
-    return count > CursorHeap.MAX_WITHOUT;
+  private boolean usesHeap() {
+    return count > CursorHeap.MAX_FILES_FOR_LINEAR_SCAN;
   }
 
   private void moved() {
-    if (isCrowded()) {
-      crowd.reset(files, count);
+    if (usesHeap()) {
+      heap.reset(files, count);
     }
   }
 
   /** Collects the files whose next item comes first. */
   private int findFirst() {
-    FileCursor[] files = isCrowded() ? crowd.front() : this.files;
-    int count = isCrowded() ? crowd.gather(1) : this.count;
+    FileCursor[] files = usesHeap() ? heap.front() : this.files;
+    int count = usesHeap() ? heap.gather(1) : this.count;
     int ties = 0;
     for (int i = 0; i < count; i++) {
       RowCursor rows = files[i].rows();

@@ -18,7 +18,7 @@ import java.util.List;
  */
 final class PlainMerger {
   /** How far ahead rows are compared at once; what lies past a difference is compared in vain. */
-  private static final int MAX_RUN = 64;
+  private static final int MAX_COMPARED_ROWS = 64;
 
   /** The head key of a block with no rows left. A row that has this key waits for the next pick. */
   private static final long FINISHED = Long.MAX_VALUE;
@@ -165,14 +165,14 @@ final class PlainMerger {
       }
       int ties = findTies(least);
       int newest = newest(ties);
-      int run = rowsWonBy(newest, ties, Math.min(MAX_RUN, maxRows - picked));
-      for (int i = 0; i < run; i++) {
+      int won = rowsWonBy(newest, ties, Math.min(MAX_COMPARED_ROWS, maxRows - picked));
+      for (int i = 0; i < won; i++) {
         pickedBlocks[picked] = newest;
         pickedRows[picked++] = heads[newest] + i;
       }
-      more = run > 0;
+      more = won > 0;
       for (int i = 0; i < ties; i++) {
-        more &= moveHead(tied[i], heads[tied[i]] + run);
+        more &= moveHead(tied[i], heads[tied[i]] + won);
       }
     }
     return picked;
@@ -218,7 +218,7 @@ final class PlainMerger {
     }
     blocks[a].readClustering(heads[a], left);
     blocks[b].readClustering(heads[b], right);
-    return order.compare(left, ClusteringOrder.ROW, right, ClusteringOrder.ROW);
+    return order.compareRows(left, right);
   }
 
   private int newest(int ties) {
@@ -235,24 +235,24 @@ final class PlainMerger {
   /** For how many rows on the tied blocks stay in step, ahead of the others, and one wins. */
   private int rowsWonBy(int winner, int ties, int maxRows) {
     long othersFrom = Long.MAX_VALUE;
-    int run = maxRows;
+    int won = maxRows;
     for (int block = 0, tie = 0; block < blockCount; block++) {
       if (tie < ties && tied[tie] == block) {
-        run = Math.min(run, ends[block] - heads[block]);
+        won = Math.min(won, ends[block] - heads[block]);
         tie++;
       } else {
         othersFrom = Math.min(othersFrom, headKeys[block]);
       }
     }
-    while (run > 1 && sortKeys[winner][heads[winner] + run - 1] >= othersFrom) {
-      run /= 2;
+    while (won > 1 && sortKeys[winner][heads[winner] + won - 1] >= othersFrom) {
+      won /= 2;
     }
     for (int i = 0; i < ties; i++) {
       if (tied[i] != winner) {
-        run = rowsWon(winner, tied[i], run);
+        won = rowsWon(winner, tied[i], won);
       }
     }
-    return run;
+    return won;
   }
 
   /** A complete newer version hides an older one, and of identical versions either will do. */
@@ -265,8 +265,8 @@ final class PlainMerger {
     byte[] theirTraits = blocks[rival].traits();
     int ours = heads[winner];
     int theirs = heads[rival];
-    int run = 0;
-    for (; run < maxRows; run++, ours++, theirs++) {
+    int won = 0;
+    for (; won < maxRows; won++, ours++, theirs++) {
       if (ourKeys[ours] != theirKeys[theirs]
           || ((ourTraits[ours] | theirTraits[theirs]) & CellFinder.IRREGULAR) != 0
           || ourTimes[ours] < theirTimes[theirs]
@@ -275,9 +275,9 @@ final class PlainMerger {
       }
     }
     for (int lane = sortKeyIsWhole ? clusteringLanes : 0; lane < lanes; lane++) {
-      run = sameValues(winner, rival, lane, run, lane >= clusteringLanes);
+      won = sameValues(winner, rival, lane, won, lane >= clusteringLanes);
     }
-    return run;
+    return won;
   }
 
   /** For how many rows from their heads two blocks have the same bytes in a lane. */
@@ -288,7 +288,7 @@ final class PlainMerger {
     long[] bTimes = blocks[b].timestamps();
     ColumnOffsets aLane = blocks[a].lane(lane);
     ColumnOffsets bLane = blocks[b].lane(lane);
-    for (int run = 0, i = heads[a], j = heads[b]; run < maxRows; run++, i++, j++) {
+    for (int won = 0, i = heads[a], j = heads[b]; won < maxRows; won++, i++, j++) {
       if (onlyWhereTimesTie && aTimes[i] != bTimes[j]) {
         continue;
       }
@@ -296,7 +296,7 @@ final class PlainMerger {
       if (length != bLane.lengths[j]
           || (length > 0
               && !sameBytes(aBytes, aLane.offsets[i], bBytes, bLane.offsets[j], length))) {
-        return run;
+        return won;
       }
     }
     return maxRows;

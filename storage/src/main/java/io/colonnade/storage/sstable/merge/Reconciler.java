@@ -1,6 +1,5 @@
 package io.colonnade.storage.sstable.merge;
 
-import io.colonnade.storage.model.schema.ValueOrder;
 import io.colonnade.storage.sstable.decoder.ColumnSlots;
 import io.colonnade.storage.sstable.decoder.RowCells;
 import io.colonnade.storage.sstable.decoder.Tombstone;
@@ -8,7 +7,7 @@ import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CounterShards;
 
 /** Merges the cells of two versions of a row. The order of the versions never matters. */
-public final class Reconciler {
+final class Reconciler {
   private final ColumnSlots slots;
 
   Reconciler(ColumnSlots slots) {
@@ -51,7 +50,8 @@ public final class Reconciler {
     int aEnd = a.end(aColumn);
     int bEnd = b.end(bColumn);
     while (i < aEnd || j < bEnd) {
-      int order = i == aEnd ? 1 : j == bEnd ? -1 : comparePaths(slot, a.cell(i), b.cell(j));
+      int order =
+          i == aEnd ? 1 : j == bEnd ? -1 : a.cell(i).comparePath(slots.pathType(slot), b.cell(j));
       Cell cell;
       if (order != 0) {
         cell = order < 0 ? a.cell(i++) : b.cell(j++);
@@ -65,16 +65,5 @@ public final class Reconciler {
       }
     }
     merged.endColumn();
-  }
-
-  private int comparePaths(int slot, Cell a, Cell b) {
-    return ValueOrder.compare(
-        slots.pathType(slot),
-        a.bytes,
-        a.pathOffset,
-        a.pathLength,
-        b.bytes,
-        b.pathOffset,
-        b.pathLength);
   }
 }

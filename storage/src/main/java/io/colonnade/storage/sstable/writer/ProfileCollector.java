@@ -17,12 +17,12 @@ final class ProfileCollector {
   private List<SizeProfile.Cut> cuts = new ArrayList<>();
 
   /** A partition of this size has a step of its own, and smaller ones share steps of this size. */
-  private long grain = 1;
+  private long stepBytes = 1;
 
   private long token;
-  private long lightToken;
-  private long lightBytes;
-  private long lightPartitions;
+  private long openToken;
+  private long openBytes;
+  private long openPartitions;
 
   void startPartition(long nextToken) {
     token = nextToken;
@@ -49,7 +49,7 @@ final class ProfileCollector {
     if (steps.size() > wanted || cuts.size() > wanted) {
       coarsen(dataLength / wanted);
     }
-    endLightStep();
+    endOpenStep();
     return new SizeProfile(steps, cuts);
   }
 
@@ -59,9 +59,9 @@ final class ProfileCollector {
     }
   }
 
-  private void coarsen(long newGrain) {
-    endLightStep();
-    grain = Math.max(grain, newGrain);
+  private void coarsen(long newStepBytes) {
+    endOpenStep();
+    stepBytes = Math.max(stepBytes, newStepBytes);
     List<SizeProfile.Step> fineSteps = steps;
     steps = new ArrayList<>();
     fineSteps.forEach(step -> add(step.token(), step.bytes(), step.partitions()));
@@ -76,26 +76,26 @@ final class ProfileCollector {
 
   private boolean isFarEnough(long partition, long offset) {
     SizeProfile.Cut last = cuts.isEmpty() ? null : cuts.get(cuts.size() - 1);
-    return offset - (last != null && last.token() == partition ? last.offset() : 0) >= grain;
+    return offset - (last != null && last.token() == partition ? last.offset() : 0) >= stepBytes;
   }
 
   private void add(long lastToken, long bytes, long partitions) {
-    if (bytes >= grain) {
-      endLightStep();
+    if (bytes >= stepBytes) {
+      endOpenStep();
     }
-    lightToken = lastToken;
-    lightBytes += bytes;
-    lightPartitions += partitions;
-    if (lightBytes >= grain) {
-      endLightStep();
+    openToken = lastToken;
+    openBytes += bytes;
+    openPartitions += partitions;
+    if (openBytes >= stepBytes) {
+      endOpenStep();
     }
   }
 
-  private void endLightStep() {
-    if (lightPartitions > 0) {
-      steps.add(new SizeProfile.Step(lightToken, lightBytes, lightPartitions));
-      lightBytes = 0;
-      lightPartitions = 0;
+  private void endOpenStep() {
+    if (openPartitions > 0) {
+      steps.add(new SizeProfile.Step(openToken, openBytes, openPartitions));
+      openBytes = 0;
+      openPartitions = 0;
     }
   }
 }

@@ -284,6 +284,11 @@ class ClusterReadTest {
     Table view = db.table("by_age");
     assertThat(read(view)).hasSize(40).isEqualTo(db.select("SELECT * FROM $.by_age"));
     assertThatThrownBy(view::truncate).hasMessageContaining("materialized view");
+    assertThat(
+            db.select(
+                "SELECT id, base_table_id FROM system_schema.views WHERE keyspace_name = 'cql_read' AND view_name = 'by_age'"))
+        .containsExactly(view.id() + "|" + view.liveId());
+    assertThat(view.liveId()).isEqualTo(table.id()).isNotEqualTo(view.id());
   }
 
   @Test
@@ -300,6 +305,11 @@ class ClusterReadTest {
       assertThat(read(table.pin().plan(request), new Counters()))
           .isEqualTo(seconds < 1000 ? List.of("-5") : List.of());
     }
+    Instant last = Instant.parse("2038-01-19T03:14:06Z");
+    assertThat(table.pin().plan(ScanRequest.allRows(last, Splitting.into(1))).splits()).hasSize(1);
+    assertThatThrownBy(
+            () -> table.pin().plan(ScanRequest.allRows(last.plusSeconds(1), Splitting.into(1))))
+        .hasMessageContainingAll("asOf=2038-01-19T03:14:07Z", "after " + last);
   }
 
   @Test

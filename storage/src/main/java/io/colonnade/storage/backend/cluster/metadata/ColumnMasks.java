@@ -39,7 +39,7 @@ public final class ColumnMasks {
   }
 
   /** Refuses to go on if the values that this role reads from these columns are not the data. */
-  public static void requireClear(
+  public static void requireUnmasked(
       Set<String> masked, Iterable<Column> columns, String refusal, String remedy) {
     for (Column column : columns) {
       if (masked.contains(column.name())) {

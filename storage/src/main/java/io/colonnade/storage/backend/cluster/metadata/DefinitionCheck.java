@@ -1,5 +1,6 @@
 package io.colonnade.storage.backend.cluster.metadata;
 
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.session.Connection;
 import io.colonnade.storage.model.schema.Column;
 import java.util.List;
@@ -11,13 +12,12 @@ import java.util.function.BooleanSupplier;
  */
 public final class DefinitionCheck {
   private final SystemSchemaQueries schemas;
-  private final SystemSchemaQueries.Definition loaded;
+  private final Definition loaded;
   private final List<Column> used;
   private final BooleanSupplier hasSameId;
   private boolean passed;
 
-  public DefinitionCheck(
-      Connection connection, SystemSchemaQueries.Definition loaded, List<Column> used) {
+  public DefinitionCheck(Connection connection, Definition loaded, List<Column> used) {
     this.loaded = loaded;
     this.used = used;
     schemas = new SystemSchemaQueries(connection);

@@ -36,8 +36,12 @@ public final class SystemSchemaQueries {
    *
    * @param baseId the id of the table that holds the data; for a view, of the table that it shows
    */
-  public record Definition(TableSchema schema, UUID baseId, boolean isView, Thrift thrift)
-      implements Serializable {}
+  public record Definition(TableSchema schema, UUID id, UUID baseId, Thrift thrift)
+      implements Serializable {
+    public boolean isView() {
+      return !id.equals(baseId);
+    }
+  }
 
   private final Connection connection;
 
@@ -103,8 +107,9 @@ public final class SystemSchemaQueries {
     } else if (!maskRows.get().isEmpty()) {
       schema = schema.withMasks(masks(system, keyspace, name));
     }
-    UUID id = requireNonNull(table.getUuid(isView ? "base_table_id" : "id"));
-    return new Definition(asCqlShows(schema), id, isView, Thrift.of(flags));
+    UUID id = requireNonNull(table.getUuid("id"));
+    UUID baseId = isView ? requireNonNull(table.getUuid("base_table_id")) : id;
+    return new Definition(asCqlShows(schema), id, baseId, Thrift.of(flags));
   }
 
   /**

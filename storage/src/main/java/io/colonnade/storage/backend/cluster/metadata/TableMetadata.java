@@ -1,5 +1,6 @@
 package io.colonnade.storage.backend.cluster.metadata;
 
+import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.session.Connection;
 import io.colonnade.storage.model.schema.Column;
 import java.time.Instant;
@@ -12,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableMetadata {
   private final Connection connection;
-  private final SystemSchemaQueries.Definition definition;
+  private final Definition definition;
   private final Instant since = Instant.now();
   private @Nullable Ring ring;
   private @Nullable TableSize size;
   private @Nullable Set<String> indexedColumns;
   private @Nullable Set<String> maskedColumns;
 
-  public TableMetadata(Connection connection, SystemSchemaQueries.Definition definition) {
+  public TableMetadata(Connection connection, Definition definition) {
     this.connection = connection;
     this.definition = definition;
   }
@@ -28,7 +29,7 @@ public final class TableMetadata {
     return connection;
   }
 
-  public SystemSchemaQueries.Definition definition() {
+  public Definition definition() {
     return definition;
   }
 

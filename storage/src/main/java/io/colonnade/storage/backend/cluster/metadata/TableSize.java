@@ -16,7 +16,7 @@ import java.util.List;
  */
 public record TableSize(long bytes, boolean declared) {
   /** An estimate may be minutes old and leaves out memtables, so a small one proves nothing. */
-  private static final long LEAST_BELIEVED = 1L << 30;
+  private static final long MIN_TRUSTED_BYTES = 1L << 30;
 
   static TableSize of(Connection connection, TableSchema schema, Partitioner partitioner) {
     ClusterSettings settings = connection.settings();
@@ -37,8 +37,8 @@ public record TableSize(long bytes, boolean declared) {
 
   /** What an optimizer may rely on: it broadcasts a table that it believes small. */
   public SizeEstimate reported() {
-    long believed = declared || bytes >= LEAST_BELIEVED ? bytes : SizeEstimate.UNKNOWN;
-    return new SizeEstimate(believed, SizeEstimate.UNKNOWN, SizeEstimate.UNKNOWN);
+    long trusted = declared || bytes >= MIN_TRUSTED_BYTES ? bytes : SizeEstimate.UNKNOWN;
+    return new SizeEstimate(trusted, SizeEstimate.UNKNOWN, SizeEstimate.UNKNOWN);
   }
 
   /** A node estimates only its own ranges, so its figures are scaled to the ring. */

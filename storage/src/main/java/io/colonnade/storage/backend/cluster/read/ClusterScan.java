@@ -45,7 +45,7 @@ public record ClusterScan(
     implements Serializable {
 
   /** The last second that a read can name as the present. */
-  static final int END_OF_TIME = Integer.MAX_VALUE - 1;
+  static final int MAX_NOW_SECONDS = Integer.MAX_VALUE - 1;
 
   /** A lookup costs the server about as much as this many rows of a scan. */
   private static final int HEAD_ROWS = 100;
@@ -99,7 +99,7 @@ public record ClusterScan(
         match,
         headRows,
         request.rowsPerSplit() == ScanRequest.UNLIMITED ? 0 : request.rowsPerSplit(),
-        (int) Math.max(0, Math.min(request.now().getEpochSecond(), END_OF_TIME)),
+        (int) Math.max(0, request.now().getEpochSecond()),
         tasks);
   }
 

@@ -101,9 +101,7 @@ final class Lookups {
       Deque<Page> rows = new ArrayDeque<>();
       for (Page page = reversed.next(); page != null; page = reversed.next()) {
         for (row.open(page); row.next(); ) {
-          if (reached == null
-              || order.compare(row.clustering(), ClusteringOrder.ROW, reached, ClusteringOrder.ROW)
-                  > 0) {
+          if (reached == null || order.compareRows(row.clustering(), reached) > 0) {
             rows.push(page.part(row.rowStart(), row.rowEnd(), 1));
           }
         }

@@ -66,7 +66,7 @@ final class MarkerExpiries {
     endOfTime =
         connection.isCassandra5()
             ? Instant.now().getEpochSecond() + LONGEST_LIFE
-            : ClusterScan.END_OF_TIME;
+            : ClusterScan.MAX_NOW_SECONDS;
     lastExpiry = endOfTime;
     fetcher =
         new Fetcher(
@@ -99,8 +99,7 @@ final class MarkerExpiries {
     for (; hasPermanent; hasPermanent = permanent.next(permanentPages)) {
       int comparison =
           permanent.key().equals(key)
-              ? order.compare(
-                  permanent.clustering(), ClusteringOrder.ROW, clustering, ClusteringOrder.ROW)
+              ? order.compareRows(permanent.clustering(), clustering)
               : scan.partitioner().compare(position(permanent.key()), position(key));
       if (comparison >= 0) {
         return comparison == 0;

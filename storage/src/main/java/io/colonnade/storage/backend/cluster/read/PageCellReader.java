@@ -32,7 +32,7 @@ public final class PageCellReader implements CellReader {
   private final List<ColumnCells> statics;
   private final List<ColumnCells> regulars;
   private final boolean hasMarkers;
-  private final boolean judgesAtFetch;
+  private final boolean ttlsCountFromFetch;
   private final Consumer<Cell> span = this::span;
   private boolean inPartition;
 
@@ -59,7 +59,7 @@ public final class PageCellReader implements CellReader {
     row = new PageCursor(selection);
     keys = new KeyCodec(schema);
     now = scan.nowSeconds();
-    judgesAtFetch = !connection.canSetNow();
+    ttlsCountFromFetch = !connection.canSetNow();
     List<ColumnCells> columns =
         fields.columns().stream().map(column -> new ColumnCells(selection, column)).toList();
     statics = columns.stream().filter(cells -> cells.column().isPerPartition()).toList();
@@ -72,7 +72,7 @@ public final class PageCellReader implements CellReader {
     if (!row.next(pages)) {
       return endPartition(sink);
     }
-    if (judgesAtFetch) {
+    if (ttlsCountFromFetch) {
       now = Instant.now().getEpochSecond();
     }
     do {

@@ -38,9 +38,9 @@ final class PartitionHeadScan implements Iterator<Supplier<Pages>> {
   private int rowsKept;
 
   // The stretch of kept rows in the current page that is not yet in the queue.
-  private int stretchStart;
-  private int stretchEnd;
-  private int stretchRows;
+  private int pendingStart;
+  private int pendingEnd;
+  private int pendingRows;
 
   PartitionHeadScan(ClusterScan scan, Pages heads, Lookups lookups) {
     this.scan = scan;
@@ -79,29 +79,29 @@ final class PartitionHeadScan implements Iterator<Supplier<Pages>> {
       }
       rowsSeen++;
       if (rowsSeen <= scan.headRows() && isWanted()) {
-        stretchStart = stretchRows++ == 0 ? row.rowStart() : stretchStart;
-        stretchEnd = row.rowEnd();
+        pendingStart = pendingRows++ == 0 ? row.rowStart() : pendingStart;
+        pendingEnd = row.rowEnd();
         rowsKept++;
       } else {
-        endStretch(page);
+        queuePending(page);
       }
       if (rowsSeen == scan.headRows()) {
-        endStretch(page);
+        queuePending(page);
         finishPartition();
       }
     }
-    endStretch(page);
+    queuePending(page);
   }
 
   private boolean isWanted() {
     return allRows || (!row.isStaticOnly() && slices.contains(row.clustering()));
   }
 
-  private void endStretch(Page page) {
-    if (stretchRows > 0) {
-      Page stretch = page.part(stretchStart, stretchEnd, stretchRows);
-      ready.add(() -> Pages.of(stretch));
-      stretchRows = 0;
+  private void queuePending(Page page) {
+    if (pendingRows > 0) {
+      Page part = page.part(pendingStart, pendingEnd, pendingRows);
+      ready.add(() -> Pages.of(part));
+      pendingRows = 0;
     }
   }
 

@@ -125,6 +125,12 @@ public final class ScanPlanner {
     if (!connection.canSetNow() && (isPast || ahead.compareTo(PRESENT) > 0)) {
       throw new ColonnadeException(refusal + "this cluster judges TTLs only at the present");
     }
+    if (request.now().getEpochSecond() > ClusterScan.MAX_NOW_SECONDS) {
+      throw new ColonnadeException(
+          refusal
+              + "CQL cannot judge TTLs after %s. Read a snapshot of the table instead"
+                  .formatted(Instant.ofEpochSecond(ClusterScan.MAX_NOW_SECONDS)));
+    }
     // No consistency level is safe: a lookup that is slow asks a second replica, and compares them.
     if (ring.replicas() > 1 && ahead.compareTo(CLOCK_STEP) > 0) {
       throw new ColonnadeException(

@@ -133,7 +133,7 @@ public enum ClusterSetting {
   }
 
   /** Whether sessions that differ in this setting cannot be shared. */
-  boolean shapesSession() {
+  boolean affectsSession() {
     return compareTo(RETRIES) < 0;
   }
 }

@@ -155,7 +155,7 @@ public final class ClusterSettings implements Serializable {
   /** Equal for settings that can share a session. */
   List<String> sessionKey() {
     return Arrays.stream(ClusterSetting.values())
-        .filter(ClusterSetting::shapesSession)
+        .filter(ClusterSetting::affectsSession)
         .map(this::text)
         .toList();
   }

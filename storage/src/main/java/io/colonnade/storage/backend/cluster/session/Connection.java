@@ -129,7 +129,7 @@ public final class Connection {
 
   /** Changes the schema or truncates, once, and returns when the live nodes agree. */
   public void change(String action, String cql) {
-    shared.renewIfCutOff();
+    shared.reopenIfDisconnected();
     try {
       CqlSession session = session();
       ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
@@ -163,7 +163,7 @@ public final class Connection {
     if (!DriverErrors.isTransient(failure)) {
       throw DriverErrors.of(action, failure);
     }
-    shared.renewIfCutOff();
+    shared.reopenIfDisconnected();
     if (retries >= 0 && failures > retries) {
       throw DriverErrors.of(action, failure);
     }

@@ -38,7 +38,7 @@ final class SharedSession {
    * Starts again from the contact points if no node is connected. The driver only ever tries the
    * addresses that it has known, and all of them change when Kubernetes restarts a cluster.
    */
-  void renewIfCutOff() {
+  void reopenIfDisconnected() {
     if (!renewing.tryLock()) {
       return;
     }

@@ -37,7 +37,7 @@ final class ClusterCellWriter implements CellWriter {
   private final ClusteringOrder order;
   private final DeleteStatements tombstones;
   private final CellStatements statements;
-  private final boolean adds;
+  private final boolean hasCounters;
   private final String insert;
 
   /** The one-cell regular columns, by their place among the INSERT's. */
@@ -69,7 +69,7 @@ final class ClusterCellWriter implements CellWriter {
     order = new ClusteringOrder(schema.clustering());
     tombstones = new DeleteStatements(schema, thrift);
     statements = new CellStatements(schema);
-    adds = schema.hasCounters();
+    hasCounters = schema.hasCounters();
     List<Column> columns = new ArrayList<>(CellStatements.primaryKey(schema));
     for (Column column : schema.columns(Column.Kind.REGULAR)) {
       if (!column.type().isMultiCell()) {
@@ -115,7 +115,7 @@ final class ClusterCellWriter implements CellWriter {
       Slice slice = new Slice(new Position(row, false), new Position(row, true));
       tombstones.deleteRows(mutation, key, slice, deletionTimestamp);
     }
-    markerTimestamp = expiry > now && !adds ? timestamp : NO_TIMESTAMP;
+    markerTimestamp = expiry > now && !hasCounters ? timestamp : NO_TIMESTAMP;
     markerExpiry = expiry;
     markerCells.clear();
     Arrays.fill(inserted, -1);
@@ -135,7 +135,7 @@ final class ClusterCellWriter implements CellWriter {
     boolean live = cell.isLive(now);
     staticOnly |= live && column.isPerPartition();
     Integer place = places.get(column.name());
-    if (adds) {
+    if (hasCounters) {
       if (live) {
         statements.increment(mutation, column, CounterShards.value(cell));
         bindKey(column);
@@ -218,7 +218,7 @@ final class ClusterCellWriter implements CellWriter {
   }
 
   private boolean deletes(long timestamp) {
-    return timestamp != NO_TIMESTAMP && !adds;
+    return timestamp != NO_TIMESTAMP && !hasCounters;
   }
 
   private int ttl(long expiry) {

@@ -32,7 +32,7 @@ final class ClusterRowWriter implements RowWriter {
   private final DuplicateRows duplicates;
   private final KeyCodec keys;
   private final BatchLimit limit;
-  private final boolean adds;
+  private final boolean hasCounters;
   private final int[] keyColumns;
   private final KeyCheck keyCheck;
   private final Values key = new Values();
@@ -54,7 +54,7 @@ final class ClusterRowWriter implements RowWriter {
     binder = new RowBinder(schema, request);
     duplicates = new DuplicateRows(schema, binder);
     keys = new KeyCodec(schema);
-    adds = schema.hasCounters();
+    hasCounters = schema.hasCounters();
     keyColumns = binder.indexes(Kind.PARTITION_KEY);
     keyCheck = new KeyCheck(schema.qualifiedName(), request.columns());
   }
@@ -123,7 +123,7 @@ final class ClusterRowWriter implements RowWriter {
       sender.sendAlone(mutation);
       return;
     }
-    if (!adds && mutation.size() > 1) {
+    if (!hasCounters && mutation.size() > 1) {
       duplicates.resolve(mutation, batch.timed, batch.staticOnly);
     }
     sender.send(mutation);

@@ -62,7 +62,7 @@ public record ClusterWrite(
    *
    * @param timed the writers will give write times of their own
    */
-  public void rehearse(TableSchema table, boolean timed) {
+  public void checkWritable(TableSchema table, boolean timed) {
     Connection connection = new Connection(settings);
     ConsistencyLevel level = settings.consistency(ClusterSetting.WRITE_CONSISTENCY);
     int needed =

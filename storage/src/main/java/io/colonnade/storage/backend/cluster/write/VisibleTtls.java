@@ -20,7 +20,7 @@ public record VisibleTtls(ClusterWrite writers, TableSchema target) implements T
   public RowWriter rows(int task, long attempt, Counters counters) {
     RowWriter writer = writers.rows(task, attempt, counters);
     List<Column> columns = writers.request().columns();
-    int[] telling =
+    int[] singleCellColumns =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).kind() == Column.Kind.REGULAR)
             .filter(i -> !columns.get(i).type().isMultiCell())
@@ -28,7 +28,7 @@ public record VisibleTtls(ClusterWrite writers, TableSchema target) implements T
     return new RowWriter() {
       @Override
       public void write(Values row, long timestamp, int ttl) {
-        if (ttl != DEFAULT_TTL && row.allNull(telling)) {
+        if (ttl != DEFAULT_TTL && row.allNull(singleCellColumns)) {
           throw new ColonnadeException(
               ("Cannot overwrite %s with a ttl: this cluster cannot keep the TTL of a row that has"
                       + " only keys, collections or nulls. Truncate the table, then append")

@@ -95,7 +95,7 @@ public final class CleanUp {
     manifests.keepLists(keptLists, latest.version());
     removeOrphans(latest);
     for (String hour : Workspace.hoursBefore(data.list(), abandonedBefore)) {
-      data.attempt("tidy", () -> data.volume().deleteIfEmpty(data.file(hour)));
+      data.tryRun("tidy", () -> data.volume().deleteIfEmpty(data.file(hour)));
     }
   }
 

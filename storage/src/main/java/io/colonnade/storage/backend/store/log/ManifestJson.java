@@ -1,5 +1,11 @@
 package io.colonnade.storage.backend.store.log;
 
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.child;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.list;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.map;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.number;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -56,37 +62,36 @@ public final class ManifestJson {
                 decode(json),
                 format(json) == 1
                     ? List.of()
-                    : ChecksummedJson.list(json, "lists", ManifestJson::decodeReference)));
+                    : list(json, "lists", ManifestJson::decodeReference)));
   }
 
   static List<StoredFile> decodeFiles(JsonNode json) {
     int format = format(json);
-    return ChecksummedJson.list(json, "files", file -> StoredFileJson.decode(file, format));
+    return list(json, "files", file -> StoredFileJson.decode(file, format));
   }
 
   private static int format(JsonNode json) {
-    return (int) ChecksummedJson.number(json, "formatVersion");
+    return (int) number(json, "formatVersion");
   }
 
   private static FileLists.Reference decodeReference(JsonNode json) {
     return new FileLists.Reference(
-        ChecksummedJson.text(json, "name"),
-        ChecksummedJson.list(json, "removed", index -> Integer.parseInt(index.toString())));
+        text(json, "name"), list(json, "removed", index -> Integer.parseInt(index.toString())));
   }
 
   private static Manifest decode(JsonNode json) {
     return new Manifest(
-        ChecksummedJson.number(json, "version"),
-        ChecksummedJson.number(json, "time"),
-        ChecksummedJson.text(json, "operation"),
-        ChecksummedJson.text(json, "tableId"),
-        SchemaJson.decode(ChecksummedJson.child(json, "schema")),
+        number(json, "version"),
+        number(json, "time"),
+        text(json, "operation"),
+        text(json, "tableId"),
+        SchemaJson.decode(child(json, "schema")),
         new Manifest.Marks(
-            ChecksummedJson.number(json, "lastTimestamp"),
-            ChecksummedJson.number(json, "lastChange"),
-            ChecksummedJson.number(json, "lastReset"),
-            ChecksummedJson.number(json, "abandonedBefore")),
-        ChecksummedJson.map(json, "epochs", ChecksummedJson::number),
+            number(json, "lastTimestamp"),
+            number(json, "lastChange"),
+            number(json, "lastReset"),
+            number(json, "abandonedBefore")),
+        map(json, "epochs", ChecksummedJson::number),
         decodeFiles(json));
   }
 }

@@ -181,7 +181,7 @@ public final class ManifestLog {
         return false;
       }
     } finally {
-      table.attempt("tidy", () -> volume.delete(draft));
+      table.tryRun("tidy", () -> volume.delete(draft));
     }
     try {
       volume.syncFolder(target.getParent());

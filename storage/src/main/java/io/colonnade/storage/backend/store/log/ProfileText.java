@@ -4,8 +4,8 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.model.schema.VarInt;
+import io.colonnade.storage.sstable.ByteOutput;
 import io.colonnade.storage.sstable.SizeProfile;
-import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,20 +17,20 @@ public final class ProfileText {
   private ProfileText() {}
 
   public static String encode(SizeProfile profile) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    put(out, profile.steps().size());
+    ByteOutput out = new ByteOutput();
+    out.putVarInt(profile.steps().size());
     for (SizeProfile.Step step : profile.steps()) {
-      put(out, step.token());
-      put(out, step.bytes());
-      put(out, step.partitions());
+      out.putVarInt(step.token());
+      out.putVarInt(step.bytes());
+      out.putVarInt(step.partitions());
     }
     for (SizeProfile.Cut cut : profile.cuts()) {
-      put(out, cut.token());
-      put(out, cut.offset());
-      put(out, cut.position().after() ? 1 : 0);
+      out.putVarInt(cut.token());
+      out.putVarInt(cut.offset());
+      out.putVarInt(cut.position().after() ? 1 : 0);
       put(out, cut.position().prefix());
     }
-    return Base64.getEncoder().encodeToString(out.toByteArray());
+    return Base64.getEncoder().encodeToString(out.toArray());
   }
 
   static SizeProfile decode(String text, String file) {
@@ -54,9 +54,9 @@ public final class ProfileText {
   }
 
   static String encodePrefix(Values prefix) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteOutput out = new ByteOutput();
     put(out, prefix);
-    return Base64.getEncoder().encodeToString(out.toByteArray());
+    return Base64.getEncoder().encodeToString(out.toArray());
   }
 
   static Values decodePrefix(String text) {
@@ -67,16 +67,10 @@ public final class ProfileText {
     }
   }
 
-  private static void put(ByteArrayOutputStream out, long number) {
-    byte[] bytes = new byte[VarInt.MAX_SIZE];
-    out.write(bytes, 0, VarInt.put(bytes, 0, number));
-  }
-
-  private static void put(ByteArrayOutputStream out, Values prefix) {
-    put(out, prefix.size());
+  private static void put(ByteOutput out, Values prefix) {
+    out.putVarInt(prefix.size());
     for (int i = 0; i < prefix.size(); i++) {
-      put(out, prefix.length(i));
-      out.write(prefix.bytes(), prefix.offset(i), prefix.length(i));
+      out.putWithVarIntLength(prefix.bytes(), prefix.offset(i), prefix.length(i));
     }
   }
 

@@ -1,5 +1,10 @@
 package io.colonnade.storage.backend.store.log;
 
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.list;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.map;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.number;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,17 +34,15 @@ final class SchemaJson {
 
   static TableSchema decode(JsonNode json) {
     return new TableSchema(
-        ChecksummedJson.text(json, "keyspace"),
-        ChecksummedJson.text(json, "name"),
-        ChecksummedJson.list(json, "columns", SchemaJson::decodeColumn),
-        TableSchema.Layout.valueOf(ChecksummedJson.text(json, "layout")),
-        ChecksummedJson.list(
+        text(json, "keyspace"),
+        text(json, "name"),
+        list(json, "columns", SchemaJson::decodeColumn),
+        TableSchema.Layout.valueOf(text(json, "layout")),
+        list(
             json,
             "dropped",
-            drop ->
-                new TableSchema.Dropped(
-                    decodeColumn(drop), ChecksummedJson.number(drop, "timestamp"))),
-        ChecksummedJson.map(json, "options", ChecksummedJson::text));
+            drop -> new TableSchema.Dropped(decodeColumn(drop), number(drop, "timestamp"))),
+        map(json, "options", ChecksummedJson::text));
   }
 
   private static ObjectNode encode(Column column, TableSchema schema) {
@@ -50,8 +53,6 @@ final class SchemaJson {
 
   private static Column decodeColumn(JsonNode json) {
     return MarshalNames.parseColumn(
-        ChecksummedJson.text(json, "name"),
-        ChecksummedJson.text(json, "type"),
-        Column.Kind.valueOf(ChecksummedJson.text(json, "kind")));
+        text(json, "name"), text(json, "type"), Column.Kind.valueOf(text(json, "kind")));
   }
 }

@@ -1,5 +1,11 @@
 package io.colonnade.storage.backend.store.log;
 
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.child;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.flag;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.map;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.number;
+import static io.colonnade.storage.backend.store.volume.ChecksummedJson.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.colonnade.storage.backend.store.volume.ChecksummedJson;
@@ -52,7 +58,7 @@ final class StoredFileJson {
 
   static StoredFile decode(JsonNode json, int format) {
     Map<Component, Long> lengths = new HashMap<>();
-    ChecksummedJson.map(json, "lengths", ChecksummedJson::number)
+    map(json, "lengths", ChecksummedJson::number)
         .forEach(
             (suffix, length) -> {
               Component component = Component.withSuffix(suffix);
@@ -62,44 +68,35 @@ final class StoredFileJson {
               }
               lengths.put(component, length);
             });
-    long dataLength = ChecksummedJson.number(json, "dataLength");
-    long partitions = ChecksummedJson.number(json, "partitions");
+    long dataLength = number(json, "dataLength");
+    long partitions = number(json, "partitions");
     return new StoredFile(
-        ChecksummedJson.text(json, "folder"),
-        ChecksummedJson.text(json, "prefix"),
+        text(json, "folder"),
+        text(json, "prefix"),
         lengths,
         dataLength,
         partitions,
-        format == 1 ? 0 : ChecksummedJson.number(json, "shift"),
-        json.has("outline")
-            ? decode(ChecksummedJson.child(json, "outline"), dataLength, partitions)
-            : null);
+        format == 1 ? 0 : number(json, "shift"),
+        json.has("outline") ? decode(child(json, "outline"), dataLength, partitions) : null);
   }
 
   private static StoredFile.Description decode(JsonNode json, long dataLength, long partitions) {
     Slice bounds =
         new Slice(
-            new Position(ProfileText.decodePrefix(ChecksummedJson.text(json, "from")), false),
-            new Position(ProfileText.decodePrefix(ChecksummedJson.text(json, "to")), true));
+            new Position(ProfileText.decodePrefix(text(json, "from")), false),
+            new Position(ProfileText.decodePrefix(text(json, "to")), true));
     Statistics statistics =
         new Statistics(
             partitions,
-            ChecksummedJson.number(json, "rows"),
-            ChecksummedJson.number(json, "minTimestamp"),
-            ChecksummedJson.number(json, "maxTimestamp"),
+            number(json, "rows"),
+            number(json, "minTimestamp"),
+            number(json, "maxTimestamp"),
             Slice.ALL.contains(bounds) ? null : bounds,
-            ChecksummedJson.flag(json, "partitionDeletions"),
-            !ChecksummedJson.flag(json, "deletions"));
-    TokenRange tokens =
-        new TokenRange(
-            ChecksummedJson.number(json, "minToken") - 1, ChecksummedJson.number(json, "maxToken"));
+            flag(json, "partitionDeletions"),
+            !flag(json, "deletions"));
+    TokenRange tokens = new TokenRange(number(json, "minToken") - 1, number(json, "maxToken"));
     return new StoredFile.Description(
-        new Outline(
-            Partitioner.MURMUR3,
-            tokens,
-            dataLength,
-            statistics,
-            ChecksummedJson.flag(json, "statics")),
-        ChecksummedJson.text(json, "profile"));
+        new Outline(Partitioner.MURMUR3, tokens, dataLength, statistics, flag(json, "statics")),
+        text(json, "profile"));
   }
 }

@@ -60,7 +60,7 @@ public record Workspace(Folder data, SSTableFormat format, boolean packs, long s
   /** Deletes what any attempt has written, as far as that is possible. */
   public void discard() {
     Folder hour = data.child(hour());
-    data.attempt(
+    data.tryRun(
         "tidy",
         () -> {
           for (String name : hour.list()) {

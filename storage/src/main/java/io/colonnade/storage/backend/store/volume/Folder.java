@@ -94,7 +94,7 @@ public record Folder(Path path, Volume volume, SharedConfiguration settings, Clo
   }
 
   /** Does housekeeping whose failure costs disk space or speed, but must not fail its caller. */
-  public void attempt(String verb, Step step) {
+  public void tryRun(String verb, Step step) {
     try {
       run(verb, step);
     } catch (RuntimeException e) {

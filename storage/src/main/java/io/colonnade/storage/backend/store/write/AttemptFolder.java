@@ -119,13 +119,13 @@ final class AttemptFolder implements Destination {
     SSTableWriter writer = open;
     open = null;
     if (writer != null) {
-      folder.attempt("close a file in", writer::close);
+      folder.tryRun("close a file in", writer::close);
     }
     if (!kept) {
-      packs.forEach(pack -> hour.attempt("tidy", () -> hour.volume().delete(hour.file(pack))));
+      packs.forEach(pack -> hour.tryRun("tidy", () -> hour.volume().delete(hour.file(pack))));
     }
     if (!kept && hasFolder) {
-      folder.attempt("tidy", () -> folder.volume().delete(folder.path()));
+      folder.tryRun("tidy", () -> folder.volume().delete(folder.path()));
     }
   }
 

@@ -33,7 +33,7 @@ public final class AutoMaintenance {
   private AutoMaintenance() {}
 
   public static void afterCommit(ManifestLog log, Manifest committed, List<StoredFile> added) {
-    log.table().attempt("compact", () -> compact(log, committed, added));
+    log.table().tryRun("compact", () -> compact(log, committed, added));
     if (committed.version() % VERSIONS_BETWEEN_CLEAN_UPS == 0
         || committed.marks().lastReset() == committed.version()) {
       cleanUpIfDue(log);
@@ -41,7 +41,7 @@ public final class AutoMaintenance {
   }
 
   public static void cleanUpIfDue(ManifestLog log) {
-    log.table().attempt("clean up", () -> CleanUp.runIfDue(log));
+    log.table().tryRun("clean up", () -> CleanUp.runIfDue(log));
   }
 
   /**

@@ -22,7 +22,7 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   private final AttemptFolder folder;
   private final Counters counters;
   private final SortMemory memory;
-  private final SortedRunWriter runs;
+  private final SortedRunWriter sortedRuns;
   private final TableSchema schema;
 
   /** Cells after this time are hidden by no dropped column. */
@@ -45,7 +45,7 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
             .mapToLong(TableSchema.Dropped::timestamp)
             .max()
             .orElse(NO_TIMESTAMP);
-    runs =
+    sortedRuns =
         new SortedRunWriter(
             folder, write.schema(), write.schema().columns(), FileHeader.DEFAULT_BASE);
   }
@@ -53,10 +53,10 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   @Override
   public void startPartition(byte[] key, int keyLength, long deletionTimestamp, long deletedAt) {
     if (memory.isFullWith(buffer.bytesUsed())) {
-      buffer.drainCompleteTo(runs);
+      buffer.drainCompleteTo(sortedRuns);
     }
-    inOrder = inOrder && runs.continuesWith(key, keyLength);
-    forwardTo(inOrder ? runs : buffer);
+    inOrder = inOrder && sortedRuns.continuesWith(key, keyLength);
+    forwardTo(inOrder ? sortedRuns : buffer);
     super.startPartition(key, keyLength, deletionTimestamp, deletedAt);
   }
 
@@ -94,7 +94,7 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
 
   @Override
   public List<Column> regulars() {
-    return runs.regulars();
+    return sortedRuns.regulars();
   }
 
   @Override
@@ -109,7 +109,7 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
     boolean written =
         inOrder
             && timestamp > lastDrop
-            && runs.offerRow(bytes, offsets, lengths, firstRegular, timestamp, ttl, expiry);
+            && sortedRuns.offerRow(bytes, offsets, lengths, firstRegular, timestamp, ttl, expiry);
     if (written) {
       countRow();
     }
@@ -137,8 +137,9 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
         .get(
             "write to",
             () -> {
-              buffer.drainCompleteTo(runs);
-              return folder.keep(new FileReceipt(rows, runs.finish(), List.of(), 0), counters);
+              buffer.drainCompleteTo(sortedRuns);
+              return folder.keep(
+                  new FileReceipt(rows, sortedRuns.finish(), List.of(), 0), counters);
             });
   }
 
@@ -165,9 +166,9 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
 
   private void spillIfFull() {
     if (memory.isFullWith(buffer.bytesUsed())) {
-      buffer.drainCompleteTo(runs);
-      buffer.drainOpenTo(runs);
-      forwardTo(runs);
+      buffer.drainCompleteTo(sortedRuns);
+      buffer.drainOpenTo(sortedRuns);
+      forwardTo(sortedRuns);
     }
   }
 }

@@ -14,10 +14,6 @@ import java.util.stream.Stream;
 record FileReceipt(long rows, List<StoredFile> files, List<StoredFile> provisional, long span)
     implements TableWrite.Receipt {
 
-  static List<FileReceipt> all(List<TableWrite.Receipt> receipts) {
-    return receipts.stream().map(FileReceipt.class::cast).toList();
-  }
-
   List<StoredFile> allFiles() {
     return Stream.concat(files.stream(), provisional.stream()).toList();
   }

@@ -75,7 +75,7 @@ public final class SSTableExport implements TableWrite {
 
   @Override
   public void abort(List<Receipt> receipts) {
-    staging.attempt("tidy", () -> staging.volume().delete(staging.path()));
+    staging.tryRun("tidy", () -> staging.volume().delete(staging.path()));
   }
 
   /** Numbers the files from 1: Cassandra 4.0 and 3.11 take only small integers as generations. */

@@ -41,10 +41,10 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
   private final AttemptFolder folder;
   private final TableSchema schema;
   private final List<Column> regulars;
-  private final Deque<List<StoredFile>> runs = new ArrayDeque<>();
+  private final Deque<List<StoredFile>> sortedRuns = new ArrayDeque<>();
   private final HyperLogLogPlus keys = SSTableWriter.newKeySketch();
   private final List<Slice> coveredByFile = new ArrayList<>();
-  private List<StoredFile> run = new ArrayList<>();
+  private List<StoredFile> sortedRun = new ArrayList<>();
   private @Nullable SSTableWriter file;
   private long timestampBase;
   private long lowestBase = Long.MAX_VALUE;
@@ -84,7 +84,7 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
   public void startPartition(byte[] key, int keyLength, long deletionTimestamp, long deletedAt) {
     try {
       if (!continuesWith(key, keyLength)) {
-        endRun();
+        endSortedRun();
       } else if (file != null
           && (file.partitions() >= StoredFile.MAX_PARTITIONS
               || file.dataLength() >= StoredFile.MAX_DATA_LENGTH)) {
@@ -121,14 +121,14 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
 
   /** Ends the last run, merges the runs if reading them would be slow, and gives the files. */
   List<StoredFile> finish() throws IOException {
-    endRun();
+    endSortedRun();
     boolean overlapping = partitions > MAX_OVERLAP * keys.cardinality() && slicesOverlap();
     timestampBase = lowestBase;
-    while (runs.size() > (overlapping ? 1 : MAX_RUNS)) {
+    while (sortedRuns.size() > (overlapping ? 1 : MAX_RUNS)) {
       // The first merge takes just enough runs that each later one is full, or none is needed.
-      merge(2 + (runs.size() - 2) % (MAX_RUNS - 1));
+      merge(2 + (sortedRuns.size() - 2) % (MAX_RUNS - 1));
     }
-    return runs.stream().flatMap(List::stream).toList();
+    return sortedRuns.stream().flatMap(List::stream).toList();
   }
 
   /** Input in time order gives runs that share partitions, but follow each other within them. */
@@ -153,7 +153,7 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
   private void merge(int count) throws IOException {
     List<StoredFile> inputs = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      inputs.addAll(runs.removeFirst());
+      inputs.addAll(sortedRuns.removeFirst());
     }
     ScanPlan<CellReader> plan =
         Compaction.cellsOf(schema, folder.data(), inputs, Splitting.into(1));
@@ -162,17 +162,17 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
         reader.drainTo(this, () -> {});
       }
     }
-    endRun();
+    endSortedRun();
     for (StoredFile input : inputs) {
       input.delete(folder.data());
     }
   }
 
-  void endRun() throws IOException {
+  void endSortedRun() throws IOException {
     endFile();
-    if (!run.isEmpty()) {
-      runs.addLast(run);
-      run = new ArrayList<>();
+    if (!sortedRun.isEmpty()) {
+      sortedRuns.addLast(sortedRun);
+      sortedRun = new ArrayList<>();
     }
   }
 
@@ -180,7 +180,7 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
     if (file == null) {
       return;
     }
-    run.add(folder.finishFile());
+    sortedRun.add(folder.finishFile());
     partitions += file.partitions();
     coveredByFile.add(file.coveredClustering());
     try {

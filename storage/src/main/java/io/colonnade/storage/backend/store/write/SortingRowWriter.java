@@ -16,16 +16,16 @@ final class SortingRowWriter implements RowWriter {
   private final SortMemory memory;
 
   // Apart, because the commit shifts all timestamps of a file that has assigned ones.
-  private final Lane assigned;
-  private final Lane given;
+  private final Sorter assigned;
+  private final Sorter given;
   private long rows;
 
   SortingRowWriter(FileWriters write, AttemptFolder folder, Counters counters) {
     this.folder = folder;
     this.counters = counters;
     inserts = new Inserts(write.schema(), write.request(), write.nowSeconds());
-    assigned = new Lane(write, false);
-    given = new Lane(write, true);
+    assigned = new Sorter(write, false);
+    given = new Sorter(write, true);
     memory = new SortMemory(write.bufferBytes());
   }
 
@@ -51,7 +51,8 @@ final class SortingRowWriter implements RowWriter {
               assigned.spill();
               given.spill();
               FileReceipt receipt =
-                  new FileReceipt(rows, given.runs.finish(), assigned.runs.finish(), assigned.span);
+                  new FileReceipt(
+                      rows, given.sortedRuns.finish(), assigned.sortedRuns.finish(), assigned.span);
               return folder.keep(receipt, counters);
             });
   }
@@ -63,25 +64,25 @@ final class SortingRowWriter implements RowWriter {
   }
 
   /** The rows whose timestamps have one origin. */
-  private final class Lane {
+  private final class Sorter {
     private final boolean ownTimestamps;
-    private final SortedRunWriter runs;
+    private final SortedRunWriter sortedRuns;
     private RowBuffer buffer;
 
     /** Each run takes two provisional timestamps: collections are deleted just before a write. */
     private long span;
 
-    Lane(FileWriters write, boolean ownTimestamps) {
+    Sorter(FileWriters write, boolean ownTimestamps) {
       this.ownTimestamps = ownTimestamps;
-      runs = new SortedRunWriter(folder, write.schema(), write.request().columns(), 0);
+      sortedRuns = new SortedRunWriter(folder, write.schema(), write.request().columns(), 0);
       buffer = new RowBuffer(inserts, ownTimestamps);
     }
 
     void spill() throws IOException {
       if (!buffer.isEmpty()) {
-        runs.setTimestampBase(ownTimestamps ? buffer.minTimestamp() - 1 : span);
-        buffer.drainTo(runs, span + 1);
-        runs.endRun();
+        sortedRuns.setTimestampBase(ownTimestamps ? buffer.minTimestamp() - 1 : span);
+        buffer.drainTo(sortedRuns, span + 1);
+        sortedRuns.endSortedRun();
         span += 2;
         buffer = new RowBuffer(inserts, ownTimestamps);
       }

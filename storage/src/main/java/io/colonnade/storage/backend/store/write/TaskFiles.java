@@ -25,7 +25,8 @@ public final class TaskFiles {
 
   public TaskFiles(Workspace workspace, List<TableWrite.Receipt> receipts) {
     this.workspace = workspace;
-    for (FileReceipt receipt : FileReceipt.all(receipts)) {
+    for (TableWrite.Receipt any : receipts) {
+      FileReceipt receipt = (FileReceipt) any;
       fixed.addAll(receipt.files());
       provisional.addAll(receipt.provisional());
       offsets.addAll(Collections.nCopies(receipt.provisional().size(), span));
