@@ -162,12 +162,10 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
       throw new NoSuchTableException(identifier);
     }
     requireWhole(address, "altered");
-    TableSite place = address.place();
+    TableSite site = address.site();
     ColumnChanges columns = ColumnChanges.of(address.require().schema(), changes);
     if (!columns.added().isEmpty() || !columns.dropped().isEmpty()) {
-      names
-          .backend()
-          .alterTable(place.keyspace(), place.name(), columns.added(), columns.dropped());
+      names.backend().alterTable(site.keyspace(), site.name(), columns.added(), columns.dropped());
     }
     return loadTable(identifier);
   }
@@ -178,13 +176,13 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
     TableAddress address = names.find(identifier);
     if (address != null) {
       requireWhole(address, "dropped");
-      TableSite place = address.place();
-      names.backend().dropTable(place.keyspace(), place.name());
+      TableSite site = address.site();
+      names.backend().dropTable(site.keyspace(), site.name());
     }
     return address != null;
   }
 
-  /** Nothing is kept in a trash folder, so every drop is a purge. */
+  /** Dropped tables are not moved to a trash folder, so every drop is a purge. */
   @Override
   public boolean purgeTable(Identifier identifier) {
     return dropTable(identifier);
@@ -210,9 +208,9 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
   private Table load(Identifier identifier, UnaryOperator<TableAddress> version)
       throws NoSuchTableException {
     CatalogNames names = open();
-    // Most names are spelt as they are stored, and finding those lists no other tables.
-    for (boolean respell : new boolean[] {false, true}) {
-      TableAddress named = names.name(identifier, respell);
+    // The name is first tried exactly as it was typed, which avoids listing the other tables.
+    for (boolean ignoreCase : new boolean[] {false, true}) {
+      TableAddress named = names.name(identifier, ignoreCase);
       if (named != null) {
         TableAddress address = version.apply(named);
         var stored = address.load();
@@ -229,7 +227,7 @@ public final class ColonnadeCatalog extends BaseCatalog implements SupportsNames
     if (!address.view().isEmpty()) {
       throw new ColonnadeException(
           "%s is a view of table %s, and cannot be %s"
-              .formatted(address.view(), address.place().name(), action));
+              .formatted(address.view(), address.site().name(), action));
     }
   }
 

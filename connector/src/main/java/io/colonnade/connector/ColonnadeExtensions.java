@@ -1,6 +1,6 @@
 package io.colonnade.connector;
 
-import io.colonnade.connector.catalyst.BucketStrategy;
+import io.colonnade.connector.buckets.BucketStrategy;
 import io.colonnade.connector.extension.ColonnadeRule;
 import io.colonnade.connector.options.Secrets;
 import org.apache.spark.SparkContext$;
@@ -8,7 +8,10 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
 
-/** The class to name in {@code spark.sql.extensions}. It changes speed, and never an answer. */
+/**
+ * The class to name in {@code spark.sql.extensions}. It makes queries faster and never changes an
+ * answer.
+ */
 public final class ColonnadeExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {

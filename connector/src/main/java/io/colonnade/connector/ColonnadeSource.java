@@ -33,19 +33,19 @@ public final class ColonnadeSource implements SupportsCatalogOptions, DataSource
   }
 
   @Override
-  @SuppressWarnings("deprecation") // The one way to a StructType on every Spark version.
+  @SuppressWarnings("deprecation") // Nothing else gives a StructType on every Spark version.
   public StructType inferSchema(CaseInsensitiveStringMap options) {
     return load(options.asCaseSensitiveMap()).schema();
   }
 
-  /** Only a stream asks for its table this way. */
+  /** Only a streaming write asks for its table through this method. */
   @Override
   public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> options) {
     return load(options);
   }
 
   private static Table load(Map<String, String> options) {
-    return SparkTables.loadOrPromise(
+    return SparkTables.loadOrDefine(
         TableAddress.ofFormat(OptionParser.parse(options), SessionSettings.active()));
   }
 }

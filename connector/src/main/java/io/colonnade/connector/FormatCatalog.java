@@ -20,13 +20,16 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.LoggerFactory;
 
 /**
- * The catalog behind {@code format("colonnade")}; not for users to configure. Spark resolves token
- * buckets and functions only for a table that has a catalog, and gives a catalog nothing but an
- * identifier. Plans show identifiers, so the options stay here and the identifier holds a number.
+ * The catalog behind {@code format("colonnade")}, which users do not configure. A format needs one
+ * for save modes that create a table, and for pushing down functions.
  *
- * <p>Spark does not say which session a source is for, and its cloned sessions share DataFrames. So
- * a source is bound to the plans that hold the very string of its number. The same text, typed into
- * SQL by any session, names nothing, and the options are released with the last of those plans.
+ * <p>Spark passes a catalog nothing but an identifier, and shows identifiers in plans. The options
+ * may hold passwords, so they stay here and the identifier holds only a key such as {@code
+ * source1}.
+ *
+ * <p>Spark does not say which session is asking, so a key is valid only as the very {@code String}
+ * object that was handed out. Typing the same text into SQL finds nothing, and the options are
+ * garbage-collected with the last plan that holds the key.
  */
 public final class FormatCatalog extends BaseCatalog {
   private static final String NAME = "colonnade_format";
@@ -38,7 +41,7 @@ public final class FormatCatalog extends BaseCatalog {
   private static final AtomicLong NEXT_NUMBER = new AtomicLong(1);
 
   static {
-    // As the default of a setting, the catalog is known to every session, active or not.
+    // Declaring the catalog as a setting's default makes it known to every session.
     try {
       SQLConf.buildConf("spark.sql.catalog." + NAME)
           .internal()
@@ -50,7 +53,7 @@ public final class FormatCatalog extends BaseCatalog {
     }
   }
 
-  /** A method, so that asking for the name declares the catalog. */
+  /** This is a method and not a constant, so that calling it runs the static initializer. */
   static String catalogName() {
     return NAME;
   }
@@ -92,7 +95,7 @@ public final class FormatCatalog extends BaseCatalog {
 
   @Override
   public Table loadTable(Identifier identifier) {
-    return SparkTables.loadOrPromise(address(identifier));
+    return SparkTables.loadOrDefine(address(identifier));
   }
 
   @Override

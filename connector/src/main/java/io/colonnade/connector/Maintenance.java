@@ -13,7 +13,6 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.copy.CollectionCopy;
 import io.colonnade.storage.model.schema.Column;
-import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
@@ -58,15 +57,15 @@ public final class Maintenance {
     return copy(spark, from, to, LOG::warn);
   }
 
-  /** The same, with a sentence in {@code notes} on each table option that the target rejected. */
+  /** Copies a table, and sends {@code notes} a sentence on each option that the target rejected. */
   public static long copy(SparkSession spark, String from, String to, Consumer<String> notes) {
     SessionSettings session = SessionSettings.of(spark);
     TableAddress origin = address(session, from);
     Instant began = TableSnapshot.now();
     TableSnapshot source = origin.require().pin();
     TableAddress target = address(session, to);
-    TableSite place = target.place();
-    Table existing = place.load();
+    TableSite site = target.site();
+    Table existing = site.load();
     ScanRequest scan = scan(spark, origin, source);
     WriteRequest request = request(spark, source);
     Map<String, String> masks = masksToKeep(source, target);
@@ -80,12 +79,12 @@ public final class Maintenance {
     } else {
       requireMasks(source, masks, target.isOnCluster() ? masks : Map.of(), to);
       cells = source.planCells(scan);
-      TableSchema schema = like(source, place).withMasks(masks);
-      if (place instanceof TableSite.Named named) {
+      TableSchema schema = like(source, site).withMasks(masks);
+      if (site instanceof TableSite.Named named) {
         named.ensureKeyspace();
         write = named.backend().stageCopy(schema, notes).write(request);
       } else {
-        write = place.create(schema, false, request);
+        write = site.create(schema, false, request);
       }
     }
     long rows = CellJob.run(spark, cells, write);
@@ -126,7 +125,7 @@ public final class Maintenance {
     Options files = Options.NONE.with(Option.PATH, out).with(Option.SSTABLES, format);
     TableWrite write =
         TableSite.of(files, session)
-            .create(like(source, origin.place()), false, request(spark, source));
+            .create(like(source, origin.site()), false, request(spark, source));
     return CellJob.run(spark, cells, write);
   }
 
@@ -136,10 +135,13 @@ public final class Maintenance {
     Instant now = Objects.requireNonNullElse(read.asOf(), source.ttlInstant());
     Splitting splitting =
         new Splitting(parallelism(spark), read.splitSize(), read.splitCount(), 0, false, true);
-    return new ScanRequest(List.of(), null, Slice.ALL, now, splitting);
+    return ScanRequest.allRows(now, splitting);
   }
 
-  /** A cluster is whole now, and a backup when it was taken. Other files do not tell. */
+  /**
+   * The instant at which the source held its collections complete: now for a cluster, and for a
+   * backup the time when it was taken. Null if the files do not record that.
+   */
   private static @Nullable Instant completeAt(TableSnapshot source, Instant began) {
     if (source.table().liveId() != null) {
       return Instant.now();
@@ -147,7 +149,10 @@ public final class Maintenance {
     return source.ttlInstant().isBefore(began) ? source.ttlInstant() : null;
   }
 
-  /** The setting counts on the session too, which tells a store nothing else about clusters. */
+  /**
+   * The column masks that the copy must have. {@code dropMasks} is also read straight from the
+   * session, since the options of a store include no cluster settings.
+   */
   private static Map<String, String> masksToKeep(TableSnapshot source, TableAddress address) {
     String key = ClusterSetting.DROP_MASKS.key();
     Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -180,8 +185,8 @@ public final class Maintenance {
         source.schema().columns(), false, true, false, false, parallelism(spark), null, false);
   }
 
-  private static TableSchema like(TableSnapshot source, TableSite place) {
-    return TableDefinition.like(source.schema(), place.keyspace(), place.name(), Map.of());
+  private static TableSchema like(TableSnapshot source, TableSite site) {
+    return TableDefinition.like(source.schema(), site.keyspace(), site.name(), Map.of());
   }
 
   private static void requireRoom(TableSchema source, TableSchema target) {

@@ -1,5 +1,2 @@
-/**
- * The connector's entry points: {@code format("colonnade")}, the catalog and maintenance. This is
- * the only package of the connector that opens a back end.
- */
+/** The classes that users name: the format, the catalog, the extensions and {@code Maintenance}. */
 package io.colonnade.connector;

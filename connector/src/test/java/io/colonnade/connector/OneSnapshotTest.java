@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.lineage.Lineage;
+import io.colonnade.connector.lineage.TableRead;
 import io.colonnade.connector.testing.Sparks;
-import io.colonnade.storage.table.TableSnapshot;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +62,8 @@ class OneSnapshotTest {
     String query =
         "SELECT k FROM wc.k.t UNION ALL SELECT k FROM other.k.t JOIN by_path USING (k)"
             + " UNION ALL SELECT (SELECT max(k) FROM wc.k.t WHERE v > 0)";
-    List<TableSnapshot> first = Lineage.of(spark.sql(query).queryExecution());
+    // Two reads are equal only if they are of the same snapshot.
+    List<TableRead> first = Lineage.of(spark.sql(query).queryExecution());
     assertThat(first).hasSizeGreaterThanOrEqualTo(4).containsOnly(first.get(0));
 
     spark.sql("INSERT INTO other.k.t VALUES (2, 2.5)");

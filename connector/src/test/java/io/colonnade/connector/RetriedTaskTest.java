@@ -1,8 +1,10 @@
 package io.colonnade.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
+import io.colonnade.connector.write.UnrepeatableCopy;
 import io.colonnade.storage.testing.Processes;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -17,12 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The shared Spark never retries a task, so the job runs in a JVM of its own. */
-@Tag("slow")
+@Tag("gate")
 class RetriedTaskTest {
   private static final int ROWS_A_TASK = 200_000;
 
   @Test
-  void attemptsThatFailedAfterWritingFilesLeaveNothing(@TempDir Path table) {
+  void attemptsThatFailedAfterWritingFilesLeaveNothing(@TempDir Path folder) {
+    Path table = folder.resolve("table");
     List<String> command = new ArrayList<>(List.of(Processes.jdkTool("java")));
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(List.of("-Xmx500m", "-Duser.timezone=Asia/Kathmandu"));
@@ -39,7 +42,10 @@ class RetriedTaskTest {
     assertThat(table.resolve("_data").toFile().listFiles()[0].list()).hasSize(2);
   }
 
-  /** Two tasks write the same keys, and the first attempt of each fails near its end. */
+  /**
+   * Two tasks write the same keys, and the first attempt of each fails near its end. Then a copy
+   * that must not be repeated loses a task.
+   */
   static final class Job {
     public static void main(String[] arguments) {
       try (SparkSession spark =
@@ -71,6 +77,19 @@ class RetriedTaskTest {
                 "cql",
                 "k int, time timestamp, attempts list<int>, filler text, PRIMARY KEY (k, time)")
             .save(arguments[0]);
+
+        Path table = Path.of(arguments[0]);
+        Path keys = table.resolveSibling("keys");
+        spark
+            .range(100)
+            .write()
+            .format("colonnade")
+            .option("cql", "id bigint PRIMARY KEY")
+            .save(keys.toString());
+        RuntimeException lost = new IllegalStateException("Simulated loss of a task");
+        assertThatThrownBy(
+                () -> UnrepeatableCopy.run(spark, keys, table.resolveSibling("copy"), lost))
+            .hasMessageContaining("repeating it would double lists");
       }
     }
   }

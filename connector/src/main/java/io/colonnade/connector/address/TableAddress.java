@@ -38,7 +38,7 @@ public record TableAddress(
     return new TableAddress(options, catalog, session, instant);
   }
 
-  public TableSite place() {
+  public TableSite site() {
     return TableSite.of(options, session);
   }
 
@@ -53,7 +53,7 @@ public record TableAddress(
 
   /** The stored table, or null if there is none. */
   public @Nullable Table load() {
-    Table table = place().load();
+    Table table = site().load();
     if (table == null || !isPast()) {
       return table;
     }
@@ -84,7 +84,7 @@ public record TableAddress(
   }
 
   public ColonnadeException missing() {
-    return new ColonnadeException(place().whyMissing());
+    return new ColonnadeException(site().whyMissing());
   }
 
   /** What users see of a stored table. */
@@ -99,7 +99,7 @@ public record TableAddress(
 
   /** The definition of a new table here. */
   public TableSchema define(TableDefinition definition) {
-    TableSite place = place();
+    TableSite place = site();
     return definition.schema(options, place.keyspace(), place.name());
   }
 

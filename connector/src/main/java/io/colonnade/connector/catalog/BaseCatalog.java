@@ -3,7 +3,7 @@ package io.colonnade.connector.catalog;
 import io.colonnade.connector.address.TableAddress;
 import io.colonnade.connector.catalog.TableToCreate.IfExists;
 import io.colonnade.connector.ddl.TableDefinition;
-import io.colonnade.connector.functions.Functions;
+import io.colonnade.connector.functions.TimeBucketFunction;
 import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
 import java.util.Map;
@@ -22,8 +22,8 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * What the two catalogs share: functions, and creating tables. The methods that take a {@link
- * StructType} are the ones that every Spark version ends up calling.
+ * What the two catalogs share: the function, and creating tables. It overrides the deprecated
+ * methods that take a {@link StructType}, because every version of Spark ends up calling those.
  */
 @SuppressWarnings("deprecation")
 public abstract class BaseCatalog implements StagingTableCatalog, FunctionCatalog {
@@ -49,7 +49,7 @@ public abstract class BaseCatalog implements StagingTableCatalog, FunctionCatalo
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     TableAddress address = addressToCreate(identifier, properties);
     if (!RunningCommand.isSqlCreate()) {
-      // A stream's toTable comes this way, with its data's columns and none of its options.
+      // A stream's toTable creates its table here, with the stream's columns but no options.
       TableDefinition.of(columns, key, properties)
           .requireClusteringKey(address.options(), "Before a stream starts, create its table with");
     }
@@ -95,18 +95,15 @@ public abstract class BaseCatalog implements StagingTableCatalog, FunctionCatalo
 
   @Override
   public Identifier[] listFunctions(String[] namespace) {
-    return Functions.names().stream()
-        .map(function -> Identifier.of(namespace, function))
-        .toArray(Identifier[]::new);
+    return new Identifier[] {Identifier.of(namespace, TimeBucketFunction.NAME)};
   }
 
-  /** Functions are in every namespace, and outside them, where Spark looks for token buckets. */
+  /** The function can be named with any namespace, or with none. */
   @Override
   public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
-    UnboundFunction function = Functions.load(identifier.name());
-    if (function == null) {
+    if (!identifier.name().equalsIgnoreCase(TimeBucketFunction.NAME)) {
       throw new NoSuchFunctionException(identifier);
     }
-    return function;
+    return new TimeBucketFunction.Unbound();
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A catalog's back end under a session's settings, and what Spark's identifiers name in it. */
+/** Resolves Spark's identifiers to keyspaces, tables and views of one catalog's back end. */
 public final class CatalogNames {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogNames.class);
 
@@ -38,7 +38,7 @@ public final class CatalogNames {
     options = session.layer(Options.NONE, catalog);
   }
 
-  /** Opened when it is first needed, since opening a data directory lists it. */
+  /** The back end is opened only when it is needed, since opening a data directory lists it. */
   public Backend backend() {
     if (backend == null) {
       backend = Backends.open(options, session);
@@ -52,7 +52,7 @@ public final class CatalogNames {
 
   public String requireKeyspace(String[] namespace) throws NoSuchNamespaceException {
     List<String> keyspaces = backend().keyspaces();
-    String keyspace = namespace.length == 1 ? spelt(keyspaces, namespace[0]) : null;
+    String keyspace = namespace.length == 1 ? storedName(keyspaces, namespace[0]) : null;
     if (keyspace == null || !keyspaces.contains(keyspace)) {
       throw new NoSuchKeyspace(
           namespace, TableSite.whyNoKeyspace(backend(), String.join(".", namespace)));
@@ -61,53 +61,54 @@ public final class CatalogNames {
   }
 
   /**
-   * Spark also asks for tables that need not exist, and words the error for a missing one itself.
-   * So all that can be done about a mistyped keyspace is to warn.
+   * Warns of a keyspace name that is close to an existing one. It cannot throw, because Spark also
+   * probes for tables that need not exist, and writes its own error for a missing one.
    */
   public void warnIfMistyped(String[] namespace) {
     List<String> keyspaces = backend().keyspaces();
     if (namespace.length > 0
-        && !keyspaces.contains(spelt(keyspaces, namespace[0]))
+        && !keyspaces.contains(storedName(keyspaces, namespace[0]))
         && !Spelling.suggest(namespace[0], keyspaces).isEmpty()) {
       LOG.warn("{}", TableSite.whyNoKeyspace(backend(), namespace[0]));
     }
   }
 
-  /** The address of a table that exists, found without reading it: it may be damaged. */
+  /** The address of an existing table. The table is not opened, so a damaged one can be dropped. */
   public @Nullable TableAddress find(Identifier identifier) {
     TableAddress address = name(identifier, true);
     if (address == null) {
       return null;
     }
-    TableSite place = address.place();
-    return tables(place.keyspace()).contains(place.name()) ? address : null;
+    TableSite site = address.site();
+    return tables(site.keyspace()).contains(site.name()) ? address : null;
   }
 
-  public @Nullable TableAddress name(Identifier identifier, boolean respell) {
+  public @Nullable TableAddress name(Identifier identifier, boolean ignoreCase) {
     String[] namespace = identifier.namespace();
     return switch (namespace.length) {
       case 1 -> {
         String current = keyspaceOfView(identifier);
         yield current == null
-            ? name(namespace[0], identifier.name(), "", respell)
-            : name(current, namespace[0], identifier.name(), respell);
+            ? name(namespace[0], identifier.name(), "", ignoreCase)
+            : name(current, namespace[0], identifier.name(), ignoreCase);
       }
-      case 2 -> name(namespace[0], namespace[1], identifier.name(), respell);
+      case 2 -> name(namespace[0], namespace[1], identifier.name(), ignoreCase);
       default -> null;
     };
   }
 
-  public TableAddress name(String typedKeyspace, String typedTable, String view, boolean respell) {
-    String keyspace = respell ? spelt(backend().keyspaces(), typedKeyspace) : typedKeyspace;
-    String table = respell ? spelt(tables(keyspace), typedTable) : typedTable;
+  public TableAddress name(
+      String typedKeyspace, String typedTable, String view, boolean ignoreCase) {
+    String keyspace = ignoreCase ? storedName(backend().keyspaces(), typedKeyspace) : typedKeyspace;
+    String table = ignoreCase ? storedName(tables(keyspace), typedTable) : typedTable;
     Options named =
         options.with(Option.KEYSPACE, keyspace).with(Option.TABLE, table).with(Option.VIEW, view);
     return new TableAddress(named, catalog, session, null);
   }
 
   /**
-   * The current keyspace, if the identifier is {@code table.view} and so needs it. Spark takes any
-   * name of two parts for {@code keyspace.table}, which it stays if that keyspace exists.
+   * The current keyspace if the identifier means {@code table.view}, and otherwise null. A name of
+   * two parts means {@code keyspace.table} whenever a keyspace of that name exists.
    */
   private @Nullable String keyspaceOfView(Identifier identifier) {
     Catalog current = session.spark().catalog();
@@ -117,7 +118,7 @@ public final class CatalogNames {
       return null;
     }
     List<String> keyspaces = backend().keyspaces();
-    return keyspaces.contains(spelt(keyspaces, identifier.namespace()[0]))
+    return keyspaces.contains(storedName(keyspaces, identifier.namespace()[0]))
         ? null
         : Expressions.column(current.currentDatabase()).fieldNames()[0];
   }
@@ -126,13 +127,13 @@ public final class CatalogNames {
     return backend().keyspace(keyspace) == null ? List.of() : backend().tables(keyspace);
   }
 
-  /** The name as the back end spells it, if it has it. */
-  private String spelt(List<String> names, String typed) {
+  /** The name in the back end's letter case, or as it was typed if nothing matches. */
+  private String storedName(List<String> names, String typed) {
     int index = session.caseSensitive() ? -1 : SparkNames.indexOf(names, typed);
     return index < 0 ? typed : names.get(index);
   }
 
-  /** Spark's own error, which it must recognise, with the catalog's reason. */
+  /** Spark must recognise its own exception class, so this one adds the reason to it. */
   private static final class NoSuchKeyspace extends NoSuchNamespaceException {
     private static final long serialVersionUID = 1L;
 

@@ -45,7 +45,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
-/** A table of any back end, for Spark. Each query on it reads the table as it then is. */
+/** A table of any back end as Spark sees it. Each query reads the table's state at that time. */
 final class ColonnadeTable
     implements ScannableTable, SupportsWrite, SupportsDeleteV2, SupportsMetadataColumns {
 
@@ -187,10 +187,12 @@ final class ColonnadeTable
   }
 
   /**
-   * Spark finds a table's cached queries, and refreshes them after a write, by equality. It misses
-   * a format's if the write has other options than the read, so two loads of a format are unequal.
-   * While a DELETE is planned no table equals a cached one, since Spark would put the cached rows
-   * in the target's place and then fail.
+   * Spark uses equality to find a table's cached queries and to refresh them after a write. For a
+   * format it would miss the refresh if the write had other options than the read, so two loads
+   * through a format are never equal.
+   *
+   * <p>While a DELETE is being planned, no tables are equal. Spark would otherwise replace the
+   * DELETE's target with its cached rows, and then fail.
    */
   @Override
   public boolean equals(@Nullable Object other) {
@@ -221,8 +223,8 @@ final class ColonnadeTable
   }
 
   /**
-   * The stored table under an operation's own settings for the cluster or file system, if it has
-   * any.
+   * The stored table, opened again if a read or write brings its own settings for the cluster or
+   * the file system.
    */
   private Table reconnect(Options operation) {
     Options settings = settings(operation);
@@ -235,7 +237,10 @@ final class ColonnadeTable
     return operation.keep(option -> false);
   }
 
-  /** A session or a catalog names columns for all tables, so only a read's own must exist. */
+  /**
+   * The columns to read as text. A session or a catalog gives one list for all its tables, so a
+   * name has to exist only when a single read gives it.
+   */
   private Set<String> asString(Options options, boolean mustExist) {
     List<String> known = shown.schema().columns().stream().map(Column::name).toList();
     Set<String> names = new HashSet<>();
@@ -252,7 +257,10 @@ final class ColonnadeTable
     return names;
   }
 
-  /** Spark chooses a catalog's table before it shows the options of the read or write. */
+  /**
+   * Refuses options that would have selected another table. Spark loads a catalog's table before it
+   * passes on the options of the read or write.
+   */
   private void requireSeenAtLoad(Options operation, Option.Scope scope) {
     operation
         .values()
@@ -276,7 +284,7 @@ final class ColonnadeTable
             .formatted(option.key(), name(), remedy));
   }
 
-  /** A write that brings a definition must not go into a table that means something else by it. */
+  /** Refuses a write whose options define another table than the one that exists. */
   private void requireSameDefinition(Options operation) {
     TableSchema actual = stored.schema();
     TableDefinition.NONE.requireSameKey(actual, operation);

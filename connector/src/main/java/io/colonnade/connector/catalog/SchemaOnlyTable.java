@@ -12,7 +12,10 @@ import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 
-/** A table that has only a schema until it is written, so a refused write leaves nothing behind. */
+/**
+ * A stored table that does not exist yet. Its write creates it, so a write that is refused leaves
+ * nothing behind.
+ */
 record SchemaOnlyTable(TableAddress address, TableSchema schema, boolean replace) implements Table {
 
   @Override
@@ -20,7 +23,7 @@ record SchemaOnlyTable(TableAddress address, TableSchema schema, boolean replace
     return "new table " + schema.qualifiedName();
   }
 
-  /** Staging has no effect in a store, and fixes the version that the write may replace. */
+  /** In a store, fixes the version that is replaced, so that a later commit is not lost. */
   @Override
   public Table pinForWrite() {
     return replace && !address.isOnCluster() && address.load() instanceof StoreTable existing
@@ -30,11 +33,11 @@ record SchemaOnlyTable(TableAddress address, TableSchema schema, boolean replace
 
   @Override
   public TableWrite write(WriteRequest request) {
-    TableSite place = address.place();
-    if (place instanceof PathLocation folders && place.load() == null) {
+    TableSite site = address.site();
+    if (site instanceof PathLocation folders && site.load() == null) {
       OutputPaths.requireOutsideTables(address.options().paths().get(0), folders.configuration());
     }
-    return place.create(schema, replace, request);
+    return site.create(schema, replace, request);
   }
 
   @Override

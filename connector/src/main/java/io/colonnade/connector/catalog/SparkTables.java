@@ -5,7 +5,7 @@ import io.colonnade.connector.ddl.TableDefinition;
 import io.colonnade.connector.ddl.TableViews;
 import io.colonnade.storage.table.Table;
 
-/** Chooses the Spark table for a stored one. */
+/** Wraps a stored table in the right one of Spark's tables. */
 public final class SparkTables {
   private SparkTables() {}
 
@@ -16,8 +16,8 @@ public final class SparkTables {
         : new ColonnadeTable(address, stored);
   }
 
-  /** As {@link #of}, or a table that its first write creates, if the options define one. */
-  public static org.apache.spark.sql.connector.catalog.Table loadOrPromise(TableAddress address) {
+  /** Loads a table. If it is missing and the options define it, the first write creates it. */
+  public static org.apache.spark.sql.connector.catalog.Table loadOrDefine(TableAddress address) {
     Table stored = address.load();
     if (stored != null) {
       return of(address, stored);

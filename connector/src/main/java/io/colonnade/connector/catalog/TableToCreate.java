@@ -29,8 +29,9 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * A table that a write will create or replace. Its schema is settled only when that write is built,
- * since Spark gives the options of {@code saveAsTable} to the write and not to the catalog.
+ * Spark's view of a table that a write will create or replace. Its schema is settled only when that
+ * write is built, since Spark gives the options of {@code saveAsTable} to the write and not to the
+ * catalog.
  */
 final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
   /** What happens to a table that is there when the write is built. */
@@ -60,7 +61,7 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
   @SuppressWarnings("deprecation") // Abstract in Spark 3.5, and columns() derives from it.
   public StructType schema() {
     return ifExists == IfExists.WRITE_INTO
-        ? Descriptions.columns(uncreated(address, definition).schema(), Set.of())
+        ? Descriptions.columns(schemaOnly(address, definition).schema(), Set.of())
         : new StructType(definition.columns().toArray(StructField[]::new));
   }
 
@@ -68,7 +69,7 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
   @Override
   public Transform[] partitioning() {
     return ifExists == IfExists.WRITE_INTO
-        ? Descriptions.partitioning(uncreated(address, definition).schema())
+        ? Descriptions.partitioning(schemaOnly(address, definition).schema())
         : new Transform[0];
   }
 
@@ -77,7 +78,7 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
     return ColonnadeTable.CAPABILITIES;
   }
 
-  /** Spark asks for the table of a read as it does for that of a write. */
+  /** Spark loads a table in the same way for a read as for a write, so a read fails only here. */
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
     throw address.missing();
@@ -100,14 +101,15 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
     confirmReplacement(options);
     definition.requireClusteringKey(target.options(), "Create it with");
     WriteOptions write = WriteOptions.of(options, session.zone());
-    Table table = uncreated(target, definition.withoutColumns(write::steers, target.options()));
+    Table table =
+        schemaOnly(target, definition.withoutColumns(write::isControlColumn, target.options()));
     return new ColonnadeWriteBuilder(
         new ColonnadeWriteBuilder.Target(table, true, ifExists == IfExists.REPLACE, () -> {}),
         write,
         info);
   }
 
-  /** A write has committed the table with its rows. Without one, it is created empty. */
+  /** A write has already created the table with its rows. Without a write, it is created empty. */
   @Override
   public void commitStagedChanges() {
     if (written) {
@@ -115,7 +117,7 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
     }
     confirmReplacement(address.options());
     if (definition.hasOwnColumns(address.options())) {
-      definition.requireListedColumns(uncreated(address, definition).schema());
+      definition.requireListedColumns(schemaOnly(address, definition).schema());
     }
     TableSchema schema = address.define(definition);
     if (ifExists == IfExists.FAIL) {
@@ -123,16 +125,16 @@ final class TableToCreate implements StagedTable, SupportsWrite, SupportsRead {
       return;
     }
     TableWrite empty =
-        address.place().create(schema, true, WriteRequest.append(schema.columns(), false));
+        address.site().create(schema, true, WriteRequest.append(schema.columns(), false));
     empty.start();
     empty.commit(List.of());
   }
 
-  /** Nothing exists but what a write made, and Spark has aborted that. */
+  /** Only a write can have created anything, and Spark has already aborted that write. */
   @Override
   public void abortStagedChanges() {}
 
-  private Table uncreated(TableAddress target, TableDefinition defined) {
+  private Table schemaOnly(TableAddress target, TableDefinition defined) {
     TableAddress complete = target.with(defined.properties());
     return complete.show(
         new SchemaOnlyTable(complete, complete.define(defined), ifExists == IfExists.REPLACE));

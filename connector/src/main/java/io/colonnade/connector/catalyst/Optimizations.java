@@ -20,7 +20,8 @@ public final class Optimizations {
     try {
       return optimization.get();
     } catch (ColonnadeException refusal) {
-      // If the refusal is of the user's own query, Spark meets it again when it plans the scan.
+      // If the user's own query is at fault, the same error is thrown again when Spark plans the
+      // scan.
       LOG.debug("A scan refused an optimization", refusal);
     } catch (Exception
         | LinkageError

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
-/** Catalyst's trees, read and copied through their constructor arguments. */
+/**
+ * Reads and copies Catalyst's nodes through their constructor arguments and by reflection, which
+ * works on every version of Spark and Scala.
+ */
 public final class Trees {
   private static final ClassValue<Map<String, List<Method>>> METHODS =
       new ClassValue<>() {
@@ -40,7 +43,7 @@ public final class Trees {
     return list(call(plan, "output"), Attribute.class);
   }
 
-  /** Calls a method whose signature holds a sequence. */
+  /** Calls by reflection a method whose signature has a Scala sequence. */
   public static Object call(Object target, String name, Object... arguments) {
     for (Method method : METHODS.get(target.getClass()).getOrDefault(name, List.of())) {
       if (method.getParameterCount() == arguments.length) {
@@ -71,7 +74,7 @@ public final class Trees {
     return items;
   }
 
-  /** A Scala list, which is a sequence in the sense of either version. */
+  /** Converts to a Scala list, which is a {@code Seq} in both Scala 2.12 and 2.13. */
   public static <T> Seq<T> sequence(List<T> items) {
     // List.empty() is a static method in Scala 2.12 alone.
     @SuppressWarnings("unchecked")
@@ -92,7 +95,7 @@ public final class Trees {
     }
   }
 
-  /** A copy of a node with other first arguments. */
+  /** Copies a node, replacing its first constructor arguments and keeping the rest. */
   public static <T extends TreeNode<T>> T copy(TreeNode<T> node, Object... first) {
     Object[] arguments = new Object[node.productArity()];
     Arrays.setAll(arguments, i -> i < first.length ? first[i] : node.productElement(i));

@@ -1,9 +1,9 @@
 /**
- * Catalyst code that one jar can run on every version of Spark, and the planner strategy by which
- * Spark learns of a scan's buckets.
+ * Tools for working on Spark's plans from one jar on every version of Spark. Nothing here knows of
+ * Colonnade's tables.
  *
- * <p>Scala 2.12 and 2.13 mean different classes by {@code Seq}, so nothing here calls a method that
- * has one in its signature, except through {@code Trees}. An override returns 2.13's class, for
- * which javac adds a bridge that returns 2.12's; one that takes a sequence is written twice.
+ * <p>Scala 2.12 and 2.13 mean different classes by {@code Seq}, so a direct call to a method that
+ * has one in its signature links on only one of them. The connector makes such calls through {@code
+ * Trees}.
  */
 package io.colonnade.connector.catalyst;

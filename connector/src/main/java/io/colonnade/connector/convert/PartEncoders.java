@@ -89,12 +89,12 @@ final class PartEncoders {
   }
 
   /**
-   * Groups of {@code stride} parts in the order of their first, without repeats: {@code parts}
-   * itself if it is so already, else {@code scratch}.
+   * Sorts a set's elements ({@code stride} 1) or a map's entries ({@code stride} 2) and drops
+   * repeats. Returns {@code parts} if it is already sorted, and otherwise {@code scratch}.
    */
   private static Values sort(CqlType type, Values parts, int stride, Values scratch) {
     int next = stride;
-    while (next < parts.size() && compare(type, parts, next - stride, next) < 0) {
+    while (next < parts.size() && ValueOrder.compare(type, parts, next - stride, parts, next) < 0) {
       next += stride;
     }
     if (next >= parts.size()) {
@@ -102,22 +102,16 @@ final class PartEncoders {
     }
     Integer[] starts = new Integer[parts.size() / stride];
     Arrays.setAll(starts, i -> i * stride);
-    Arrays.sort(starts, (a, b) -> compare(type, parts, a, b));
+    Arrays.sort(starts, (a, b) -> ValueOrder.compare(type, parts, a, parts, b));
     scratch.clear();
     for (int i = 0; i < starts.length; i++) {
-      if (i == 0 || compare(type, parts, starts[i - 1], starts[i]) != 0) {
+      if (i == 0 || ValueOrder.compare(type, parts, starts[i - 1], parts, starts[i]) != 0) {
         for (int part = starts[i]; part < starts[i] + stride; part++) {
           scratch.add(parts.bytes(), parts.offset(part), parts.length(part));
         }
       }
     }
     return scratch;
-  }
-
-  private static int compare(CqlType type, Values parts, int a, int b) {
-    byte[] bytes = parts.bytes();
-    return ValueOrder.compare(
-        type, bytes, parts.offset(a), parts.length(a), bytes, parts.offset(b), parts.length(b));
   }
 
   private static ValueEncoder struct(StructType source, CqlType.Struct target, Rules rules) {

@@ -3,12 +3,13 @@ package io.colonnade.connector.convert;
 import io.colonnade.connector.convert.ValueEncoder.Rules;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.CqlType;
-import io.colonnade.storage.model.schema.Decimals;
 import io.colonnade.storage.model.schema.DurationText;
+import io.colonnade.storage.model.schema.ScalarBytes;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -33,6 +34,9 @@ import scala.runtime.BoxesRunTime;
 final class ScalarEncoders {
   private static final long NANOS_A_DAY = Duration.ofDays(1).toNanos();
   private static final long MICROS_A_DAY = NANOS_A_DAY / 1000;
+
+  /** A time of day other than midnight after a date, which Spark's cast to a date ignores. */
+  private static final Pattern AFTER_MIDNIGHT = Pattern.compile("\\d[ T][ 0:.]*+[1-9]");
 
   private ScalarEncoders() {}
 
@@ -95,10 +99,14 @@ final class ScalarEncoders {
     };
   }
 
-  /** Spark's own cast, as its INSERT applies it: a value that does not fit is an error. */
+  /**
+   * Applies Spark's ANSI cast, as its INSERT does. For a key, a cast that loses part of the value
+   * is refused too.
+   */
   private static ValueEncoder cast(DataType from, DataType to, ValueEncoder next, Rules rules) {
     Cast cast = ansiCast(new BoundReference(0, from, false), to, rules);
     Cast back = rules.key() && cuts(from, to) ? ansiCast(cast, from, rules) : null;
+    boolean textToDateKey = rules.key() && from instanceof StringType && to instanceof DateType;
     GenericInternalRow holder = new GenericInternalRow(new Object[1]);
     return (row, at, out) -> {
       Object value = row.get(at, from);
@@ -110,7 +118,7 @@ final class ScalarEncoders {
       } catch (RuntimeException e) {
         throw new ColonnadeException("it cannot be cast to " + to.simpleString(), e);
       }
-      if (!whole) {
+      if (!whole || (textToDateKey && AFTER_MIDNIGHT.matcher(value.toString()).find())) {
         throw new ColonnadeException(
             "it would be cut, so distinct keys would collapse. Cast it to %s first"
                 .formatted(to.simpleString()));
@@ -129,7 +137,7 @@ final class ScalarEncoders {
         || (to instanceof DateType && !(from instanceof StringType));
   }
 
-  /** Scala's equality, to which -0.0 is 0.0. */
+  /** Uses Scala's equality, under which -0.0 equals 0.0. */
   private static boolean isSame(Object a, Object b) {
     return BoxesRunTime.equals(a, b);
   }
@@ -150,7 +158,7 @@ final class ScalarEncoders {
     };
   }
 
-  /** Not through Spark's decimal(38,18), which would round. */
+  /** Converts directly, because a cast to Spark's decimal(38,18) would round. */
   private static ValueEncoder fromNumber(DataType source, ScalarType target) {
     return (row, at, out) -> {
       Object number = row.get(at, source);
@@ -184,13 +192,12 @@ final class ScalarEncoders {
   }
 
   static void addNumber(Values out, BigDecimal value, ScalarType target) {
-    if (target == ScalarType.DECIMAL) {
-      out.add(Decimals.encode(value));
-    } else if (value.signum() != 0 && value.stripTrailingZeros().scale() > 0) {
+    if (target == ScalarType.VARINT
+        && value.signum() != 0
+        && value.stripTrailingZeros().scale() > 0) {
       throw new ColonnadeException("it is not a whole number");
-    } else {
-      out.add(value.toBigInteger().toByteArray());
     }
+    out.add(ScalarBytes.ofDecimal(target, value));
   }
 
   static void addTime(Values out, long nanos) {
@@ -214,7 +221,7 @@ final class ScalarEncoders {
     return value;
   }
 
-  // Each reserves first, since that may replace the buffer.
+  // Space is reserved before bytes() is called, since reserving may replace the buffer.
 
   private static void addByte(Values out, long value) {
     int at = out.reserve(Byte.BYTES);

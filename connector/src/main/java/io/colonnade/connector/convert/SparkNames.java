@@ -4,11 +4,11 @@ import java.util.List;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 
-/** CQL names in Spark, where they are parsed and, by default, not case-sensitive. */
+/** Bridges CQL's exact column names and Spark's, which are parsed and by default ignore case. */
 public final class SparkNames {
   private SparkNames() {}
 
-  /** A column with any name, for those of Spark's methods that parse the text they are given. */
+  /** Quotes a column's name for those of Spark's methods that parse the text they are given. */
   public static String quoted(String column) {
     return "`" + column.replace("`", "``") + "`";
   }
@@ -17,7 +17,7 @@ public final class SparkNames {
     return Expressions.column(quoted(column));
   }
 
-  /** Where the name is: as it is spelt, else as the only one in another letter case, else -1. */
+  /** The index of the exact name, or else of the only match in another letter case, or else -1. */
   public static int indexOf(List<String> names, String name) {
     int exact = names.indexOf(name);
     if (exact >= 0) {

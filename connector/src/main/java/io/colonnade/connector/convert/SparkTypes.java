@@ -68,9 +68,11 @@ public final class SparkTypes {
 
   public static StructType toSpark(List<Field> fields) {
     return DataTypes.createStructType(
-        fields.stream()
-            .map(field -> nullable(field.name(), toSpark(field.type(), field.shape())))
-            .toList());
+        fields.stream().map(field -> nullable(field.name(), toSpark(field))).toList());
+  }
+
+  public static DataType toSpark(Field field) {
+    return toSpark(field.type(), field.shape());
   }
 
   public static DataType toSpark(CqlType type) {

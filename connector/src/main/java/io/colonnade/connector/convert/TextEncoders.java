@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.DurationText;
+import io.colonnade.storage.model.schema.ScalarBytes;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.UuidText;
 import io.colonnade.storage.model.schema.Values;
-import io.netty.util.NetUtil;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -27,7 +27,7 @@ final class TextEncoders {
 
   private TextEncoders() {}
 
-  /** Null for the types that Spark's own cast parses. */
+  /** The encoder for a type, or null for the types whose text Spark's own cast parses. */
   static @Nullable ValueEncoder of(ScalarType target) {
     return switch (target) {
       case TEXT, ASCII -> new Text(target == ScalarType.ASCII);
@@ -45,9 +45,8 @@ final class TextEncoders {
     return row.getUTF8String(ordinal).toString();
   }
 
-  /** Netty's parser, unlike the JDK's, never looks a name up. It would drop a zone unseen. */
   private static byte[] address(String text) {
-    byte[] address = text.contains("%") ? null : NetUtil.createByteArrayFromIpAddressString(text);
+    byte[] address = ScalarBytes.ofAddress(text);
     if (address == null) {
       throw new ColonnadeException("it is not an IPv4 or IPv6 address");
     }
@@ -129,7 +128,7 @@ final class TextEncoders {
       if (!UuidText.parse(characters, 0, length, target.bytes(), at)) {
         throw new ColonnadeException("it is not a UUID");
       }
-      if (timeBased && (target.bytes()[at + 6] & 0xF0) != 0x10) {
+      if (timeBased && !ScalarBytes.isTimeBased(target.bytes(), at)) {
         throw new ColonnadeException("it is not a time-based UUID (version 1)");
       }
     }

@@ -30,7 +30,7 @@ final class DeclaredColumns {
     return column;
   }
 
-  /** Refuses a declaration that promises another type than the column is read as. */
+  /** Refuses a declared Spark type that is not the one that the column is read as. */
   static void requireType(String table, Column column, DataType declared) {
     String shown = SparkTypes.toSpark(column.type()).simpleString();
     if (!shown.equals(SparkTypes.toSpark(toCql(table, column.name(), declared)).simpleString())) {

@@ -8,7 +8,7 @@ import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -23,21 +23,26 @@ public final class Descriptions {
 
   private Descriptions() {}
 
-  /** They have no comments, since Spark's cogroup requires equal comments on both sides. */
+  /**
+   * The columns in their declared order. They carry no comments, since Spark's cogroup requires
+   * equal comments on both sides.
+   */
   public static StructType columns(TableSchema schema, Set<String> asString) {
-    return declared(
-        SparkTypes.toSpark(SparkTypes.dataFields(schema, asString)),
-        schema,
-        (field, column) -> field);
+    StructType stored = SparkTypes.toSpark(SparkTypes.dataFields(schema, asString));
+    return declared(schema, column -> stored.apply(column.name()));
   }
 
   /** For DESCRIBE, each column's comment has its CQL type and its part in the key. */
   public static StructType withComments(StructType columns, TableSchema schema) {
     return declared(
-        columns, schema, (field, column) -> field.withComment(column.type().cql() + role(column)));
+        schema,
+        column -> columns.apply(column.name()).withComment(column.type().cql() + role(column)));
   }
 
-  /** A wide table has only those columns of write times and TTLs that a request mentions. */
+  /**
+   * The metadata columns. A wide table offers only the write times and TTLs that {@code request},
+   * the SQL text and the option {@code metadataColumns}, mentions.
+   */
   public static MetadataColumn[] metadataColumns(TableSchema schema, String request) {
     boolean all = schema.columns().size() <= MAX_COLUMNS_WITH_ALL_METADATA;
     String text = request.replace("``", "`").toLowerCase(Locale.ROOT);
@@ -57,12 +62,9 @@ public final class Descriptions {
         .toArray(Transform[]::new);
   }
 
-  private static StructType declared(
-      StructType fields, TableSchema schema, BiFunction<StructField, Column, StructField> shown) {
+  private static StructType declared(TableSchema schema, Function<Column, StructField> shown) {
     return new StructType(
-        DeclaredOrder.columns(schema).stream()
-            .map(column -> shown.apply(fields.apply(column.name()), column))
-            .toArray(StructField[]::new));
+        DeclaredOrder.columns(schema).stream().map(shown).toArray(StructField[]::new));
   }
 
   private static String role(Column column) {

@@ -29,10 +29,10 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * What a CREATE TABLE says of a new table.
+ * What a CREATE TABLE statement says of a new table.
  *
- * @param properties those that are declared options
- * @param cqlOptions the others, as CQL text
+ * @param properties the table properties that are Colonnade's own options
+ * @param cqlOptions the other table properties, as CQL text
  */
 public record TableDefinition(
     List<StructField> columns,
@@ -91,18 +91,20 @@ public record TableDefinition(
     }
   }
 
-  /** Whether this and the options give a table its key. */
+  /** Whether the statement or the options give the table a key. */
   public boolean hasKey(Options options) {
     return !partitionKey.isEmpty() || hasOwnColumns(options);
   }
 
-  /** Whether the table's columns come from this and the options, and not from Spark's. */
+  /**
+   * Whether the columns are defined by {@code cql} or {@code family}, and not by Spark's schema.
+   */
   public boolean hasOwnColumns(Options options) {
     Options all = properties.over(options);
     return all.has(Option.CQL) || all.has(Option.FAMILY);
   }
 
-  /** Whether this and the options say nothing but the columns of a query. */
+  /** Whether nothing but the columns is given, so that a replacement keeps the old definition. */
   public boolean isBare(Options options) {
     return !hasKey(options)
         && cqlOptions.isEmpty()
@@ -110,8 +112,8 @@ public record TableDefinition(
   }
 
   /**
-   * For a table that is made from data. With Spark's other formats {@code partitionBy} keeps every
-   * row, so a user who gives nothing else does not expect one row for each partition.
+   * Refuses to create a table from data with only a partition key. With Spark's other formats
+   * {@code partitionBy} keeps every row, so the user would not expect one row for each partition.
    */
   public void requireClusteringKey(Options options, String remedy) {
     if (!partitionKey.isEmpty()
@@ -132,7 +134,7 @@ public record TableDefinition(
     return new TableDefinition(kept, partitionKey, properties, cqlOptions);
   }
 
-  /** An empty keyspace or name is taken from the CQL, if that has one. */
+  /** The new table's schema. An empty keyspace or name is taken from the CQL, if that has one. */
   public TableSchema schema(Options options, String keyspace, String name) {
     Options all = properties.over(options);
     TableSchema schema = TableViews.define(all, keyspace, name);
@@ -153,7 +155,7 @@ public record TableDefinition(
         all);
   }
 
-  /** A new table like another, without what belongs to that one: its id and dropped columns. */
+  /** The schema of a new table like another, without that table's id and dropped columns. */
   public static TableSchema like(
       TableSchema model, String keyspace, String name, Map<String, String> cqlOptions) {
     Map<String, String> options = new HashMap<>(model.options());
@@ -186,7 +188,7 @@ public record TableDefinition(
     }
   }
 
-  /** Rows that are distinct under the key that the user gave could collapse under another. */
+  /** Refuses a table whose key differs from the one given, since distinct rows could collapse. */
   public void requireSameKey(TableSchema schema, Options all) {
     List<String> partition = schema.partitionKey().stream().map(Column::name).toList();
     List<String> clustering =
@@ -236,7 +238,7 @@ public record TableDefinition(
         result.add(column(table, names, name, Column.Kind.REGULAR, false));
       }
     }
-    // Whatever is left was named twice, which the schema refuses.
+    // A column is left over only if the key names it twice, which TableSchema then refuses.
     result.addAll(partition);
     result.addAll(clustering);
     List<Column> order =

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 
-/** CQL's table options as Spark's table properties, and back. Users' text stays text. */
+/** Converts CQL's table options to Spark's table properties and back, quoting users' text. */
 public final class TableProperties {
   public static final String PROVIDER = "colonnade";
 

@@ -1,7 +1,7 @@
 package io.colonnade.connector.extension;
 
 import io.colonnade.connector.catalyst.Trees;
-import io.colonnade.connector.extension.BucketExpressions.Respelled;
+import io.colonnade.connector.extension.BucketExpressions.Rewritten;
 import io.colonnade.connector.read.Hint;
 import io.colonnade.storage.exec.operator.Aggregation.Overflow;
 import java.util.ArrayList;
@@ -20,15 +20,16 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pushes down the aggregates that Spark alone would not, or only in part: those grouped by its own
- * time buckets, and sums of longs. The rewritten plan is used only if the scan takes it, since the
- * catalog's function is slower than Spark's generated code.
+ * Pushes down two kinds of aggregate that Spark alone would push only in part or not at all: those
+ * grouped by {@code date_trunc}, {@code to_date} or {@code window}, and sums of longs. The
+ * rewritten plan is used only if the scan takes it, since {@code time_bucket} is slower in Spark
+ * than the original expressions.
  */
 final class AggregatePushdown {
   /** The projection under the aggregate, which computes the grouping expressions. */
   private final Map<ExprId, Alias> aliases = new HashMap<>();
 
-  private final Map<ExprId, Respelled> buckets = new HashMap<>();
+  private final Map<ExprId, Rewritten> buckets = new HashMap<>();
 
   private AggregatePushdown() {}
 
@@ -37,18 +38,21 @@ final class AggregatePushdown {
     if (relation == null) {
       return null;
     }
-    LogicalPlan respelled = new AggregatePushdown().respell(aggregate);
+    LogicalPlan rewritten = new AggregatePushdown().rewrite(aggregate);
     Overflow overflow = overflow(aggregate);
-    if (respelled == null && overflow == Overflow.DEFER) {
+    if (rewritten == null && overflow == Overflow.DEFER) {
       return null;
     }
     LogicalPlan pushed =
-        relation.pushDown(respelled == null ? aggregate : respelled, new Hint.Sums(overflow));
+        relation.pushDown(rewritten == null ? aggregate : rewritten, new Hint.Sums(overflow));
     return Relation.scanOf(pushed).isAggregated() ? pushed : null;
   }
 
-  /** The aggregate with its projection folded in and its buckets respelled; null if it has none. */
-  private @Nullable LogicalPlan respell(Aggregate aggregate) {
+  /**
+   * The aggregate with its projection inlined and its time groups rewritten as {@code time_bucket}.
+   * Null if it has no such group.
+   */
+  private @Nullable LogicalPlan rewrite(Aggregate aggregate) {
     if (!(aggregate.child() instanceof Project project) || !project.deterministic()) {
       return null;
     }
@@ -60,7 +64,7 @@ final class AggregatePushdown {
     List<Expression> groups = new ArrayList<>();
     for (Expression group : Trees.list(aggregate, 0, Expression.class)) {
       Alias alias = aliasOf(group);
-      Respelled bucket = alias == null ? null : BucketExpressions.respell(alias.child());
+      Rewritten bucket = alias == null ? null : BucketExpressions.rewrite(alias.child());
       if (alias != null && bucket != null) {
         buckets.put(alias.exprId(), bucket);
       }
@@ -82,7 +86,7 @@ final class AggregatePushdown {
         expression,
         part -> {
           Alias alias = aliasOf(part);
-          Respelled bucket = alias == null ? null : buckets.get(alias.exprId());
+          Rewritten bucket = alias == null ? null : buckets.get(alias.exprId());
           return bucket != null ? bucket.value() : alias == null ? null : alias.child();
         });
   }

@@ -20,37 +20,40 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Spells Spark's own time buckets with the catalog's function, which Spark can push down. */
+/** Rewrites Spark's time groupings as calls of {@code time_bucket}, which Spark can push down. */
 final class BucketExpressions {
   /**
-   * A grouping expression in other words.
+   * The replacement for a grouping expression.
    *
-   * @param bucket forms the same groups
-   * @param value has the same value, and uses the time only through the bucket
+   * @param bucket a call that forms the same groups
+   * @param value computes the original expression's value from that call
    */
-  record Respelled(Expression bucket, Expression value) {}
+  record Rewritten(Expression bucket, Expression value) {}
 
   private BucketExpressions() {}
 
-  static @Nullable Respelled respell(Expression expression) {
+  static @Nullable Rewritten rewrite(Expression expression) {
     Expression call = null;
     if (expression instanceof TruncTimestamp truncation
         && isTime(truncation.timestamp())
         && truncation.format() instanceof Literal literal
         && literal.value() instanceof UTF8String unit
         && TimeBucket.truncation(unit.toString(), truncation.zoneId()) != null
-        && ClockChanges.leaveEqual(truncation, unit.toString())) {
+        && ClockChanges.matchesSpark(truncation, unit.toString())) {
       call = call(truncation.zoneId(), false, unit.toString(), truncation.timestamp());
     } else if (expression instanceof Cast cast
         && isTime(cast.child())
         && cast.dataType().equals(DataTypes.DateType)) {
       call = call(cast.zoneId(), true, "day", cast.child());
     }
-    return call != null ? new Respelled(call, call) : window(expression);
+    return call != null ? new Rewritten(call, call) : window(expression);
   }
 
-  /** A tumbling window, or one of its edges. The window of a window's start is that window. */
-  private static @Nullable Respelled window(Expression expression) {
+  /**
+   * Rewrites a tumbling window, or its start or end. The start of a window lies in that window, so
+   * the original expression gives the same value for the bucket as for the time.
+   */
+  private static @Nullable Rewritten window(Expression expression) {
     List<Attribute> times = Trees.find(expression, Attribute.class).stream().distinct().toList();
     if (times.size() != 1 || !isTime(times.get(0))) {
       return null;
@@ -66,10 +69,13 @@ final class BucketExpressions {
       return null;
     }
     Expression call = call(ZoneOffset.UTC, false, bucket.toString(), times.get(0));
-    return new Respelled(call, withTime(expression, call));
+    return new Rewritten(call, withTime(expression, call));
   }
 
-  /** Only Spark's windows use this conversion, around {@code t - (t - offset) % width}. */
+  /**
+   * The buckets of a window's start or end. Spark computes those as {@code t - (t - offset) %
+   * width} inside a {@code PreciseTimestampConversion}, which nothing else uses.
+   */
   private static @Nullable TimeBucket edge(Expression expression) {
     Expression edge = expression instanceof KnownNullable nullable ? nullable.child() : expression;
     List<Remainder> remainders = Trees.find(edge, Remainder.class);

@@ -16,8 +16,9 @@ import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * Where clocks go back over the midnight that starts a week or a month, Spark's versions differ on
- * which of the two is the start. So the running one is asked.
+ * When clocks go back across the midnight that starts a week or a month, that midnight occurs
+ * twice, and Spark's versions differ on which one is the start. So the running Spark is compared
+ * with the reader at each such change before {@code date_trunc} is pushed down.
  */
 final class ClockChanges {
   private static final Instant FIRST = Instant.parse("1800-01-01T00:00:00Z");
@@ -27,8 +28,8 @@ final class ClockChanges {
 
   private ClockChanges() {}
 
-  /** Whether a time bucket of the same unit gives what this truncation of a column gives. */
-  static boolean leaveEqual(TruncTimestamp truncation, String unit) {
+  /** Whether the reader's time bucket gives the same results as this {@code date_trunc}. */
+  static boolean matchesSpark(TruncTimestamp truncation, String unit) {
     Expression time = new BoundReference(0, DataTypes.TimestampType, false);
     Expression sparks = Trees.replace(truncation, part -> part instanceof Attribute ? time : null);
     BucketCursor ours = new BucketCursor(TimeBucket.parse(unit, truncation.zoneId()));
@@ -38,7 +39,7 @@ final class ClockChanges {
             change -> change != null && change.getInstant().isBefore(LAST),
             change -> rules.nextTransition(change.getInstant()))
         .filter(ZoneOffsetTransition::isOverlap)
-        // The end of the repeated time.
+        // This is the instant at which the repeated local time ends.
         .map(change -> change.getInstant().minus(change.getDuration()))
         .map(instant -> TimeUnit.SECONDS.toMicros(instant.getEpochSecond()))
         .allMatch(at -> sparks.eval(new GenericInternalRow(new Object[] {at})).equals(ours.of(at)));

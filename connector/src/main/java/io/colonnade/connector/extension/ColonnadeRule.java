@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.jspecify.annotations.Nullable;
 
-/** Runs once, just before Spark pushes work down to scans, on plans that read one of our tables. */
+/** The extensions' optimizer rule. It runs once, just before Spark pushes work down to scans. */
 public final class ColonnadeRule extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
@@ -21,7 +21,7 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
   }
 
   private static LogicalPlan optimize(LogicalPlan plan) {
-    // The result may be cached and then grouped, so nothing is known of its use.
+    // The query's result may be cached and grouped later, so its use counts as unknown.
     return Relation.in(plan).isEmpty()
         ? plan
         : rewrite(pruneJoins(plan), Use.UNKNOWN, new ScanUses(plan));
@@ -35,7 +35,7 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
     return pruned instanceof Filter filter ? JoinPruning.prune(filter) : pruned;
   }
 
-  /** Tells the scans of their use on the way down, and pushes operators on the way back up. */
+  /** Passes each scan's use down the plan, and pushes operators into scans on the way back up. */
   private static LogicalPlan rewrite(LogicalPlan plan, Use use, ScanUses uses) {
     Relation relation = Relation.of(plan);
     if (relation != null) {
@@ -45,7 +45,7 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
       return plan;
     }
     if (plan instanceof Window window && Relation.under(window.child()) != null) {
-      // If the scan takes the window's place, it has the window's use.
+      // A scan that computes the window is used in the way that the window was.
       LogicalPlan pushed =
           LagLeadPushdown.of((Window) Trees.mapChildren(plan, child -> rewrite(child, use, uses)));
       if (pushed != null) {
@@ -60,8 +60,8 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
   private static @Nullable LogicalPlan push(LogicalPlan plan) {
     if (plan instanceof Aggregate aggregate) {
       LogicalPlan pushed = AggregatePushdown.of(aggregate);
-      return pushed != null ? pushed : FirstRows.of(aggregate);
+      return pushed != null ? pushed : FirstRowsPushdown.of(aggregate);
     }
-    return plan instanceof Filter filter ? FirstRows.of(filter) : null;
+    return plan instanceof Filter filter ? FirstRowsPushdown.of(filter) : null;
   }
 }

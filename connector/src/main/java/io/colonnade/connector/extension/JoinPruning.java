@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -35,7 +36,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
-/** Makes a join to a list of keys read only their partitions. */
+/**
+ * Makes a join on the partition key read only the partitions that its small side names. That side
+ * is called the list here.
+ */
 final class JoinPruning {
   private static final int MAX_LISTED_KEYS = 10_000;
 
@@ -65,7 +69,7 @@ final class JoinPruning {
     return right == null ? join : Trees.copy(join, right.list, right.table);
   }
 
-  /** The same for {@code key IN (SELECT ...)}, which Spark turns into a join only later. */
+  /** Prunes for {@code key IN (SELECT ...)}, which Spark turns into a join only later. */
   static LogicalPlan prune(Filter filter) {
     if (Relation.under(filter) == null || !SQLConf.get().dynamicPartitionPruningEnabled()) {
       return filter;
@@ -85,7 +89,7 @@ final class JoinPruning {
         if (sides != null) {
           conjuncts.set(
               i, Trees.copy(in, in.productElement(0), in.query().withNewPlan(sides.list)));
-          return pushedDown(balanced(conjuncts, And::new), sides.table);
+          return pushedDown(new Filter(balanced(conjuncts, And::new), sides.table), same -> same);
         }
       }
     }
@@ -104,7 +108,7 @@ final class JoinPruning {
       if (filtered != null) {
         return new Sides(filtered, list);
       }
-      if (ListSizes.mayBroadcast(list, listHint, relation)
+      if (BroadcastEstimate.mayBroadcast(list, listHint, relation)
           && Relation.in(list).stream().allMatch(ours -> ours.builder().pushesDown())) {
         return new Sides(table, withComparison(list, keys.values().iterator().next()));
       }
@@ -113,24 +117,21 @@ final class JoinPruning {
   }
 
   /**
-   * Spark prunes by a side only if that side has a comparison, so this adds one that is always
-   * true. It is moved down now: if Spark did that later, the broadcast would no longer equal the
-   * one that it prunes by. On the way it meets rows that the query never computes the key for, on
-   * which a cast may fail, so it compares only a column that the key is computed from.
+   * Adds an always-true comparison to the list, because Spark applies dynamic partition pruning
+   * only if the list has a selective-looking filter.
+   *
+   * <p>The filter is pushed down now. If Spark did that later, the join's broadcast would no longer
+   * equal the one used for pruning. A pushed filter also sees rows that the query discards, for
+   * which computing the key could fail, so it compares a plain column instead of the key.
    */
   private static LogicalPlan withComparison(LogicalPlan list, Expression key) {
-    LogicalPlan compared = new Filter(comparison(key), list);
-    for (int pass = 0; pass < SQLConf.get().optimizerMaxIterations(); pass++) {
-      LogicalPlan before = compared;
-      compared = comparingColumns(PushDownPredicates$.MODULE$.apply(before));
-      if (compared.fastEquals(before)) {
-        break;
-      }
-    }
-    return compared;
+    return pushedDown(new Filter(comparison(key), list), JoinPruning::comparingColumns);
   }
 
-  /** Spark puts an alias's expression in the place of its column when it moves a filter past it. */
+  /**
+   * Makes the added comparison refer to a plain column again. Spark substitutes an alias's
+   * expression when it pushes a filter through a projection.
+   */
   private static LogicalPlan comparingColumns(LogicalPlan plan) {
     LogicalPlan below = Trees.mapChildren(plan, JoinPruning::comparingColumns);
     if (!(below instanceof Filter filter)) {
@@ -156,7 +157,10 @@ final class JoinPruning {
         .orElse(new Literal(true, DataTypes.BooleanType));
   }
 
-  /** What each partition key column equals in the list; nothing unless all of them are joined. */
+  /**
+   * Maps each partition key column to the list's expression that it is joined with. The map is
+   * empty unless the whole key is joined.
+   */
   private static Map<Expression, Expression> joinedKeys(
       Relation relation, LogicalPlan list, Expression condition) {
     List<String> wanted = new ArrayList<>(relation.builder().lookupColumns());
@@ -177,7 +181,8 @@ final class JoinPruning {
   }
 
   /**
-   * The keys as a condition, if the driver holds them. Spark folds away any filter on such a list.
+   * The list's keys as a condition, if its rows are on the driver, and otherwise null. Dynamic
+   * pruning cannot serve such a list, because Spark evaluates and removes any filter on it.
    */
   private static @Nullable Expression listedKeys(
       LogicalPlan list, Map<Expression, Expression> keys) {
@@ -214,10 +219,12 @@ final class JoinPruning {
     return balanced(choices, Or::new);
   }
 
-  /** The plan with a condition right on the table; null if it cannot be moved that far. */
+  /**
+   * The plan with the condition directly above the table, or null if it cannot be pushed so far.
+   */
   private static @Nullable LogicalPlan filtered(
       LogicalPlan plan, Relation relation, Expression condition) {
-    LogicalPlan pushed = pushedDown(condition, plan);
+    LogicalPlan pushed = pushedDown(new Filter(condition, plan), same -> same);
     boolean arrived =
         Trees.find(pushed, Filter.class).stream()
             .filter(filter -> filter.child().equals(relation.node()))
@@ -227,12 +234,12 @@ final class JoinPruning {
     return arrived ? pushed : null;
   }
 
-  /** A filter on a plan, moved as far down as Spark's rules take it. */
-  private static LogicalPlan pushedDown(Expression condition, LogicalPlan plan) {
-    LogicalPlan pushed = new Filter(condition, plan);
+  /** Pushes a filter as far down as Spark's own rule takes it. */
+  private static LogicalPlan pushedDown(Filter filter, UnaryOperator<LogicalPlan> afterEachStep) {
+    LogicalPlan pushed = filter;
     for (int pass = 0; pass < SQLConf.get().optimizerMaxIterations(); pass++) {
       LogicalPlan before = pushed;
-      pushed = PushDownPredicates$.MODULE$.apply(before);
+      pushed = afterEachStep.apply(PushDownPredicates$.MODULE$.apply(before));
       if (pushed.fastEquals(before)) {
         break;
       }

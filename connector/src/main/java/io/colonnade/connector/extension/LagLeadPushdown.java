@@ -2,7 +2,7 @@ package io.colonnade.connector.extension;
 
 import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.read.Hint;
-import io.colonnade.connector.read.Hint.Neighbour;
+import io.colonnade.connector.read.Hint.LagLeadCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,14 +38,14 @@ final class LagLeadPushdown {
     if (groups == null || order == null) {
       return null;
     }
-    List<Neighbour> neighbours = new ArrayList<>();
+    List<LagLeadCall> calls = new ArrayList<>();
     List<Attribute> results = new ArrayList<>();
     for (NamedExpression result : Trees.list(window, 0, NamedExpression.class)) {
-      Neighbour neighbour = result instanceof Alias alias ? neighbour(alias, relation) : null;
-      if (neighbour == null) {
+      LagLeadCall call = result instanceof Alias alias ? translate(alias, relation) : null;
+      if (call == null) {
         return null;
       }
-      neighbours.add(neighbour);
+      calls.add(call);
       results.add(result.toAttribute());
     }
     // The scan learns which columns it is to give by their names.
@@ -60,13 +60,13 @@ final class LagLeadPushdown {
     LogicalPlan wider = withResults(window.child(), results);
     LogicalPlan pushed =
         Objects.requireNonNull(Relation.under(wider))
-            .pushDown(wider, new Hint.Neighbours(groups, order, neighbours));
-    return Trees.find(pushed, Filter.class).isEmpty() && Relation.scanOf(pushed).hasShifts()
+            .pushDown(wider, new Hint.LagLeadWindow(groups, order, calls));
+    return Trees.find(pushed, Filter.class).isEmpty() && Relation.scanOf(pushed).computesLagLead()
         ? pushed
         : null;
   }
 
-  private static @Nullable Neighbour neighbour(Alias alias, Relation relation) {
+  private static @Nullable LagLeadCall translate(Alias alias, Relation relation) {
     if (alias.child() instanceof WindowExpression call
         && call.windowFunction() instanceof FrameLessOffsetWindowFunction function
         && !function.ignoreNulls()
@@ -75,12 +75,12 @@ final class LagLeadPushdown {
         && ((Expression) function.productElement(2)) instanceof Literal fallback
         && fallback.value() == null) {
       String column = relation.column(function.input());
-      return column == null ? null : new Neighbour(alias.name(), column, rows);
+      return column == null ? null : new LagLeadCall(alias.name(), column, rows);
     }
     return null;
   }
 
-  /** The input, as if its table had the results as columns. */
+  /** The input plan, with the window's results added to the table's columns. */
   private static LogicalPlan withResults(LogicalPlan input, List<Attribute> results) {
     if (input instanceof Project project) {
       Object columns = Trees.sequence(plus(project, 0, results));

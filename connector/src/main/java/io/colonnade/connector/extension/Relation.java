@@ -29,7 +29,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
-/** One of our tables in a plan, before anything has been pushed down to it. */
+/** A Colonnade table in a logical plan, before anything has been pushed down to it. */
 record Relation(DataSourceV2Relation node, ScannableTable table) {
   static @Nullable Relation of(LogicalPlan plan) {
     return plan instanceof DataSourceV2Relation node && node.table() instanceof ScannableTable table
@@ -37,12 +37,12 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
         : null;
   }
 
-  /** The table that a plan only projects and filters. */
+  /** The table under a plan of only projections and filters, or null for any other plan. */
   static @Nullable Relation under(LogicalPlan plan) {
     return of(Trees.source(plan));
   }
 
-  /** All of our tables in a plan. */
+  /** All Colonnade tables in a plan. */
   static List<Relation> in(LogicalPlan plan) {
     return Trees.find(plan, LogicalPlan.class).stream()
         .map(Relation::of)
@@ -59,7 +59,7 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
     return table.newScanBuilder(node.options());
   }
 
-  /** The name of the table's column that an expression is, if it is one. */
+  /** The column's name if the expression is a plain column of this table, and otherwise null. */
   @Nullable String column(Expression expression) {
     return expression instanceof Attribute attribute
         ? Trees.list(node, 1, Attribute.class).stream()
@@ -70,7 +70,7 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
         : null;
   }
 
-  /** The names of the columns that the expressions are, if all of them are columns. */
+  /** The columns' names if all the expressions are plain columns, and otherwise null. */
   @Nullable List<String> columns(List<Expression> expressions) {
     List<String> names = expressions.stream().map(this::column).filter(Objects::nonNull).toList();
     return names.size() == expressions.size() ? names : null;
@@ -109,8 +109,8 @@ record Relation(DataSourceV2Relation node, ScannableTable table) {
   }
 
   /**
-   * Runs Spark's pushdown on a plan over this table, ahead of its turn. The caller sees what the
-   * scan has taken, and can still go back to the plan it had.
+   * Runs Spark's pushdown early on a plan over this table. The caller can see what the scan
+   * accepted, and keep its original plan if that is not enough.
    */
   LogicalPlan pushDown(LogicalPlan plan, Hint hint) {
     LogicalPlan withHint = Trees.replace(plan, leaf -> node.equals(leaf) ? hinted(hint) : null);

@@ -23,8 +23,9 @@ import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
- * Tells each scan what the operators above it can make of its layout. Buckets are of unequal size,
- * and key order costs seeks, so a scan that only feeds a write or a shuffle is faster without them.
+ * Tells each scan whether the operators above it benefit from buckets and key order. Buckets are of
+ * unequal size and key order costs seeks, so a scan that only feeds a write or a shuffle is faster
+ * without them.
  */
 final class ScanUses {
   /** The joined tables that are too large to broadcast, each with the size of the largest. */
@@ -36,7 +37,7 @@ final class ScanUses {
     scope = new Hint.Scope(root instanceof Subquery subquery && subquery.correlated());
   }
 
-  /** The table with what is known of its use. */
+  /** The table's node, with hints on how the query uses it. */
   LogicalPlan hint(Relation relation, Use use) {
     long bytes = joinedBytes.getOrDefault(relation.node(), 0L);
     return relation.hinted(scope, new Use(use.grouped(), use.wholePartitions(), bytes));
@@ -58,7 +59,7 @@ final class ScanUses {
     large.keySet().forEach(node -> joinedBytes.put(node, largest));
   }
 
-  /** The use of a node's children, given its own. Parents must be asked about first. */
+  /** How a node uses its children, given how it is used itself. Call this on parents first. */
   Use below(LogicalPlan plan, Use use) {
     if (plan instanceof Join) {
       shareBuckets(Relation.in(plan));
@@ -92,7 +93,7 @@ final class ScanUses {
         || hasDistinctKey(aggregate, relation);
   }
 
-  /** Spark first groups by what a DISTINCT function takes. */
+  /** Spark computes a DISTINCT function by first grouping on its arguments. */
   private static boolean hasDistinctKey(Aggregate aggregate, Relation relation) {
     return Trees.list(aggregate, 1, Expression.class).stream()
         .flatMap(result -> Trees.find(result, AggregateExpression.class).stream())

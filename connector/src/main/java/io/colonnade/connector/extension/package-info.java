@@ -1,6 +1,5 @@
 /**
- * Optimizer rules that tell scans what Spark's interfaces do not. They call no method whose
- * signature holds a Scala collection, since those differ between Scala 2.12 and 2.13; {@code Trees}
- * reaches them another way.
+ * The optimizer rule that {@code ColonnadeExtensions} installs. It passes scans the facts that
+ * Spark's interfaces do not, and only ever makes a query faster. No other package depends on it.
  */
 package io.colonnade.connector.extension;

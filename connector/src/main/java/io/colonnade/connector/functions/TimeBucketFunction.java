@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.UserDefinedScalarFunc;
@@ -17,14 +18,12 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code time_bucket(width, time)}. It has no generated form, because Spark 3.5 then would not push
- * it down. A pushed call keeps only its names and arguments, so the time zone is part of the name.
+ * The function {@code time_bucket(width, time)}. It has no static {@code invoke} method for
+ * generated code, because Spark 3.5 would then not push it down. A pushed call keeps only the
+ * function's names and arguments, so the time zone is part of its canonical name.
  */
 public final class TimeBucketFunction implements ScalarFunction<Object> {
-  static final String NAME = "time_bucket";
-  static final String DESCRIPTION =
-      "time_bucket(width, time) - The start of the bucket that holds a timestamp. The width is a"
-          + " unit of date_trunc, such as 'hour', or a span of window, such as '5 minutes'.";
+  public static final String NAME = "time_bucket";
 
   private static final long serialVersionUID = 1L;
   private static final String DATE_NAME = "local_date";
@@ -43,12 +42,28 @@ public final class TimeBucketFunction implements ScalarFunction<Object> {
     this.date = date;
   }
 
-  static TimeBucketFunction bind(StructType input) {
-    if (input.fields().length != 2) {
-      throw new UnsupportedOperationException("it takes a width, such as 'hour', and a timestamp");
+  /** The function as a catalog offers it. Binding it takes the session's time zone. */
+  public record Unbound() implements UnboundFunction {
+    @Override
+    public String name() {
+      return NAME;
     }
-    return new TimeBucketFunction(
-        DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()), false);
+
+    @Override
+    public String description() {
+      return "time_bucket(width, time) - The start of the bucket that holds a timestamp. The width is a"
+          + " unit of date_trunc, such as 'hour', or a span of window, such as '5 minutes'.";
+    }
+
+    @Override
+    public TimeBucketFunction bind(StructType input) {
+      if (input.fields().length != 2) {
+        throw new UnsupportedOperationException(
+            "it takes a width, such as 'hour', and a timestamp");
+      }
+      return new TimeBucketFunction(
+          DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()), false);
+    }
   }
 
   /** The buckets of a pushed call; null if it is of another function, or its width varies. */

@@ -1,2 +1,2 @@
-/** The functions that a catalog offers to users, and to Spark for a scan's partitioning. */
+/** The function {@code time_bucket}, which every catalog offers. */
 package io.colonnade.connector.functions;

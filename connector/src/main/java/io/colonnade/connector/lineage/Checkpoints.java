@@ -1,6 +1,5 @@
 package io.colonnade.connector.lineage;
 
-import io.colonnade.storage.table.TableSnapshot;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -14,9 +13,9 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what each checkpoint of a DataFrame read, since Spark cuts its lineage. Spark's event
- * does not name the checkpoint's RDD. But RDDs are numbered in order, so it belongs to the first
- * event that arrives after it was made.
+ * Remembers which tables each checkpoint of a DataFrame read, because Spark cuts its lineage. The
+ * event for a finished checkpoint has the plan but does not name the RDD. RDD ids only increase, so
+ * an RDD is matched with the first event that arrived after it was created.
  */
 final class Checkpoints extends SparkListener {
 
@@ -27,8 +26,11 @@ final class Checkpoints extends SparkListener {
 
   private final SparkContext context;
 
-  /** By the next RDD number when the event arrived. Earlier checkpoints read none of our tables. */
-  private final NavigableMap<Integer, List<TableSnapshot>> sources = new ConcurrentSkipListMap<>();
+  /**
+   * Keyed by the next free RDD id when the event arrived. The first entry is empty, because
+   * checkpoints made before this listener existed read no Colonnade table.
+   */
+  private final NavigableMap<Integer, List<TableRead>> sources = new ConcurrentSkipListMap<>();
 
   private Checkpoints(SparkContext context) {
     this.context = context;
@@ -44,8 +46,8 @@ final class Checkpoints extends SparkListener {
     }
   }
 
-  /** What a checkpointed RDD read, once the events so far have arrived. */
-  static List<TableSnapshot> awaitSources(RDD<?> checkpointed) {
+  /** What a checkpointed RDD read. Waits until Spark has delivered its pending events. */
+  static List<TableRead> awaitSources(RDD<?> checkpointed) {
     Checkpoints listener = watched;
     if (listener == null) {
       return List.of();
@@ -53,7 +55,7 @@ final class Checkpoints extends SparkListener {
     try {
       checkpointed.context().listenerBus().waitUntilEmpty();
     } catch (TimeoutException e) {
-      // Another listener is slow; this one has a queue of its own.
+      // The wait is for all listeners. This one has its own queue, so a slow one does not delay it.
     }
     return listener.sourcesOf(checkpointed);
   }
@@ -65,11 +67,11 @@ final class Checkpoints extends SparkListener {
         && end.executionName().exists(ACTIONS::contains)
         && end.executionFailure().isEmpty()) {
       int clock = context.newRddId();
-      sources.put(clock, Lineage.of(end.qe(), this::sourcesOf));
+      sources.put(clock, Lineage.of(end.qe(), this::sourcesOf).stream().distinct().toList());
     }
   }
 
-  private List<TableSnapshot> sourcesOf(RDD<?> checkpointed) {
+  private List<TableRead> sourcesOf(RDD<?> checkpointed) {
     var first = sources.higherEntry(checkpointed.id());
     return first == null ? List.of() : first.getValue();
   }

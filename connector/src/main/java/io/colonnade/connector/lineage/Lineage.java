@@ -1,8 +1,8 @@
 package io.colonnade.connector.lineage;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.read.ColonnadeScan;
 import io.colonnade.connector.read.ReaderFactory;
-import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,24 +23,23 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceRDD;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 
-/** Finds the snapshots that a plan's rows come from, also through caches, RDDs and checkpoints. */
+/** Finds the tables that a plan's rows come from, also through caches, RDDs and checkpoints. */
 public final class Lineage {
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> pending = new ArrayDeque<>();
-  private final List<TableSnapshot> found = new ArrayList<>();
-  private final Function<RDD<?>, List<TableSnapshot>> checkpoints;
+  private final List<TableRead> found = new ArrayList<>();
+  private final Function<RDD<?>, List<TableRead>> checkpoints;
 
-  private Lineage(Function<RDD<?>, List<TableSnapshot>> checkpoints) {
+  private Lineage(Function<RDD<?>, List<TableRead>> checkpoints) {
     this.checkpoints = checkpoints;
   }
 
-  /** The snapshots behind a query that has been planned. */
-  public static List<TableSnapshot> of(QueryExecution query) {
+  /** What a query that has been planned reads. */
+  public static List<TableRead> of(QueryExecution query) {
     return of(query, Checkpoints::awaitSources);
   }
 
-  static List<TableSnapshot> of(
-      QueryExecution query, Function<RDD<?>, List<TableSnapshot>> checkpoints) {
+  static List<TableRead> of(QueryExecution query, Function<RDD<?>, List<TableRead>> checkpoints) {
     Lineage lineage = new Lineage(checkpoints);
     lineage.add(query.optimizedPlan());
     while (!lineage.pending.isEmpty()) {
@@ -50,12 +49,12 @@ public final class Lineage {
   }
 
   /**
-   * Plans, expressions and cache entries are all Scala case classes. Going by their fields reaches
+   * Plans, expressions and cache entries are all Scala case classes. Following their fields reaches
    * subqueries and cached physical plans in the same way on every version of Spark.
    */
   private void visit(Object node) {
     if (node instanceof ColonnadeScan scan) {
-      found.add(scan.table());
+      found.add(TableRead.of(scan.table()));
     } else if (node instanceof RDD<?> rdd) {
       visitRdd(rdd);
     } else if (node instanceof scala.collection.Seq<?> list) {
@@ -69,13 +68,13 @@ public final class Lineage {
     if (rdd.checkpointData().isDefined()) {
       found.addAll(checkpoints.apply(rdd));
     }
+    for (Object parent : Trees.list(Trees.call(rdd, "dependencies"), Object.class)) {
+      add(((Dependency<?>) parent).rdd());
+    }
     try {
-      // The list has another class in each version of Scala.
-      var parents = (scala.collection.Seq<?>) RDD.class.getMethod("dependencies").invoke(rdd);
-      parents.iterator().foreach(parent -> add(((Dependency<?>) parent).rdd()));
       if (rdd instanceof DataSourceRDD
           && FieldUtils.readField(rdd, factoryField(), true) instanceof ReaderFactory ours) {
-        found.add(ours.snapshot);
+        found.add(TableRead.of(ours.snapshot));
       }
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot tell what " + rdd + " reads", e);

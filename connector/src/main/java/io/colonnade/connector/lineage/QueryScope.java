@@ -12,8 +12,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 
 /**
- * The snapshots of the query that this thread is optimizing. Spark tells a table nothing of the
- * query, but it keeps a planning tracker for each in a thread-local variable, subqueries included.
+ * Gives all scans of a table in one query the same snapshot. Spark does not tell a table which
+ * query it is part of, so the query is identified by its planning tracker, which Spark keeps in a
+ * thread-local variable while it optimizes the query and its subqueries.
  */
 public final class QueryScope {
   private static final Map<QueryPlanningTracker, QueryScope> SCOPES =
@@ -24,7 +25,7 @@ public final class QueryScope {
 
   private QueryScope() {}
 
-  /** Outside the optimizer, a scope that nothing else shares. */
+  /** The scope of the query that this thread is optimizing, or a new one outside the optimizer. */
   public static QueryScope current() {
     var tracker = QueryPlanningTracker.get();
     return tracker.isEmpty()
@@ -37,7 +38,7 @@ public final class QueryScope {
     return start;
   }
 
-  /** Pins a table, unless the query has pinned it under an equal key. */
+  /** Takes a snapshot of a table, or returns the one that the query took under an equal key. */
   public TableSnapshot pin(Object key, Table table) {
     Checkpoints.watch(SparkSession.active().sparkContext());
     return snapshots.computeIfAbsent(key, any -> table.pin());

@@ -42,7 +42,7 @@ public record WriteOptions(
   }
 
   /** Whether a column is there to give write times or TTLs. */
-  public boolean steers(String column) {
+  public boolean isControlColumn(String column) {
     return column.equalsIgnoreCase(writetime.column()) || column.equalsIgnoreCase(ttl.column());
   }
 

@@ -1,5 +1,6 @@
 package io.colonnade.connector.pushdown;
 
+import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.functions.TimeBucketFunction;
 import io.colonnade.storage.exec.operator.Aggregation;
 import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
@@ -25,9 +26,9 @@ import org.apache.spark.sql.types.NumericType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates aggregates grouped by key columns and time buckets. Groups by other values come in
- * stretches of one row, where the reader has no advantage over Spark. A cast to a date is declined
- * as well: it arrives without its time zone, which in a view need not be the session's.
+ * Translates aggregates that are grouped by key columns and time buckets. Other groups do not lie
+ * in consecutive rows, so the reader would be no faster than Spark. A cast to a date is declined as
+ * well: it arrives without its time zone, which in a view need not be the session's.
  */
 public final class Aggregations {
   private Aggregations() {}
@@ -60,7 +61,7 @@ public final class Aggregations {
       Field time = fields.find(call.children()[1]);
       return bucket != null
               && time != null
-              && Fields.sparkType(time).equals(DataTypes.TimestampType)
+              && SparkTypes.toSpark(time).equals(DataTypes.TimestampType)
           ? new Group(time, bucket)
           : null;
     }
@@ -70,7 +71,7 @@ public final class Aggregations {
             || (field instanceof Field.Value value && value.column().isPrimaryKey()))) {
       return null;
     }
-    DataType type = Fields.sparkType(field);
+    DataType type = SparkTypes.toSpark(field);
     return type instanceof DecimalType
             || type.equals(DataTypes.FloatType)
             || type.equals(DataTypes.DoubleType)
@@ -102,7 +103,7 @@ public final class Aggregations {
   /** Decimals stay with Spark, whose rules for their precision differ among its versions. */
   private static @Nullable Field number(Expression expression, Fields fields) {
     Field field = fields.find(expression);
-    DataType type = field == null ? null : Fields.sparkType(field);
+    DataType type = field == null ? null : SparkTypes.toSpark(field);
     return type instanceof NumericType && !(type instanceof DecimalType) ? field : null;
   }
 }

@@ -1,6 +1,6 @@
 package io.colonnade.connector.pushdown;
 
-import io.colonnade.connector.functions.Datums;
+import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.storage.exec.predicate.Condition;
 import io.colonnade.storage.exec.predicate.Datum;
 import io.colonnade.storage.exec.predicate.ValueSet;
@@ -14,6 +14,8 @@ import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Translates predicates that compare a field with constants, and their AND, OR and NOT. */
@@ -25,7 +27,10 @@ public final class Conditions {
     return rowsWhere(predicate, true, fields);
   }
 
-  /** The rows for which a predicate has an outcome. Those where it is unknown have neither. */
+  /**
+   * The rows for which a predicate is true, or false, as {@code outcome} says. Rows for which it is
+   * null are in neither set.
+   */
   private static @Nullable Condition rowsWhere(
       Expression expression, boolean outcome, Fields fields) {
     if (!(expression instanceof Predicate predicate)) {
@@ -80,7 +85,7 @@ public final class Conditions {
     if (field == null) {
       return null;
     }
-    DataType type = Fields.sparkType(field);
+    DataType type = SparkTypes.toSpark(field);
     List<Datum> constants = new ArrayList<>();
     for (int i = 1; i < children.length; i++) {
       // The type differs for a string with a collation.
@@ -88,7 +93,7 @@ public final class Conditions {
         return null;
       }
       if (literal.value() != null) {
-        constants.add(Datums.of(literal.value()));
+        constants.add(datum(literal.value()));
       }
     }
     boolean hasNull = constants.size() < children.length - 1;
@@ -101,6 +106,22 @@ public final class Conditions {
     }
     ValueSet passing = passing(name, constants);
     return Condition.in(field, (outcome ? passing : passing.complement()).withNull(false));
+  }
+
+  private static Datum datum(Object value) {
+    if (value instanceof UTF8String text) {
+      return new Datum.Bytes(text.getBytes());
+    } else if (value instanceof byte[] bytes) {
+      return new Datum.Bytes(bytes);
+    } else if (value instanceof Decimal decimal) {
+      return new Datum.Decimal(decimal.toJavaBigDecimal());
+    } else if (value instanceof Boolean flag) {
+      return new Datum.Rank(flag ? 1 : 0);
+    }
+    Number number = (Number) value;
+    return number instanceof Float || number instanceof Double
+        ? Datum.of(number.doubleValue())
+        : new Datum.Rank(number.longValue());
   }
 
   private static ValueSet passing(String operator, List<Datum> constants) {

@@ -47,11 +47,11 @@ public final class Deletions {
    */
   public static Deletion of(Table table, Predicate[] predicates) {
     table.schema().partitionKey().forEach(key -> requireNameable(table.schema(), key));
-    WholeValues whole = WholeValues.of(table.schema(), predicates);
-    TableSchema schema = whole.schema();
-    Fields fields = new Fields(schema, Set.of());
+    FrozenKeys frozen = FrozenKeys.of(table.schema(), predicates);
+    TableSchema schema = frozen.schema();
+    Fields fields = new Fields(schema, Set.of(), Set.of());
     List<Condition> conditions = new ArrayList<>();
-    for (Predicate predicate : whole.predicates()) {
+    for (Predicate predicate : frozen.predicates()) {
       Condition condition = Conditions.of(predicate, fields);
       if (condition == null) {
         throw refusal(schema, "no tombstone expresses " + predicate);
@@ -88,7 +88,7 @@ public final class Deletions {
   }
 
   private static void requireNameable(TableSchema schema, Column key) {
-    if (WholeValues.isAmbiguous(key)) {
+    if (FrozenKeys.isAmbiguous(key)) {
       throw new ColonnadeException(
           ("Cannot delete from %s: its partition key %s is a %s, whose equal values can be stored as"
                   + " different keys, as 1.0 and 1.00 are. Delete through CQL, or overwrite the table"
@@ -97,7 +97,10 @@ public final class Deletions {
     }
   }
 
-  /** SELECT finds no row for a value that none can have, but a DELETE must not pass for done. */
+  /**
+   * Refuses a key value that no row can have, such as a UUID in upper case. The DELETE would
+   * otherwise succeed and delete nothing.
+   */
   private static void requireStorable(TableSchema schema, Fields fields, Predicate condition) {
     Deque<Expression> pending = new ArrayDeque<>(List.of(condition));
     while (!pending.isEmpty()) {
@@ -142,14 +145,14 @@ public final class Deletions {
             .formatted(schema.qualifiedName(), key.name(), typed, reason));
   }
 
-  /** N, if the conjunct says that the write time is at most N. */
+  /** The bound N if the conjunct says that the write time is at most N, and otherwise null. */
   private static @Nullable Long latestWrite(Condition conjunct, @Nullable String timestampColumn) {
     if (conjunct instanceof Condition.In in
         && in.field().name().equals(timestampColumn)
         && in.values().hasLowest()
         && in.values().cuts().size() == 1) {
       ValueSet.Cut cut = in.values().cuts().get(0);
-      // The least long stands for no timestamp.
+      // Long.MIN_VALUE is reserved to mean that there is no timestamp.
       if (cut.value() instanceof Datum.Rank bound && bound.value() > Long.MIN_VALUE + 1) {
         return cut.after() ? bound.value() : bound.value() - 1;
       }

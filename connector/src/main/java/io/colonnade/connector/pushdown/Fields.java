@@ -29,11 +29,9 @@ public final class Fields {
 
   private final Set<String> masked;
 
-  public Fields(TableSchema schema, Set<String> asString) {
-    this(schema, asString, Set.of());
-  }
-
-  /** Nothing is translated that names a masked column, whose stored values are not those shown. */
+  /**
+   * Expressions on {@code masked} columns are declined, since their stored values are not shown.
+   */
   public Fields(TableSchema schema, Set<String> asString, Set<String> masked) {
     this.masked = masked;
     columns = SparkTypes.dataFields(schema, asString);
@@ -79,10 +77,6 @@ public final class Fields {
     return field != null && (field.type() instanceof ScalarType || field.shape().asText())
         ? field
         : null;
-  }
-
-  static DataType sparkType(Field field) {
-    return SparkTypes.toSpark(field.type(), field.shape());
   }
 
   private static Shape shape(CqlType type, DataType wanted) {

@@ -12,7 +12,7 @@ import org.apache.spark.sql.connector.expressions.SortDirection;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the first so many rows in an order of plain fields. */
+/** Translates LIMIT and ORDER BY ... LIMIT, where the order is by plain columns. */
 public final class Limits {
   private Limits() {}
 

@@ -15,8 +15,8 @@ import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 
 /**
- * Readers that reach each executor once, however many tasks hold them. They travel as bytes, since
- * a broadcast may use Kryo, which ignores the rules of Java's serialization.
+ * Sends a scan's readers to each executor once, instead of with every task. They are broadcast as
+ * bytes, since a broadcast may use Kryo, which ignores custom Java serialization.
  */
 record BroadcastReaders(Broadcast<byte[]> serialized) implements Readers<BatchReader> {
   private static final ClassTag<Readers<BatchReader>> TYPE = ClassTag$.MODULE$.apply(Readers.class);

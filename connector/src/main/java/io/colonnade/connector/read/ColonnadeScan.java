@@ -1,6 +1,6 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.connector.catalyst.BucketedScan;
+import io.colonnade.connector.buckets.BucketedScan;
 import io.colonnade.connector.convert.SparkNames;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.metrics.Metrics;
@@ -20,7 +20,6 @@ import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -35,8 +34,6 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportOrdering;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +45,10 @@ public final class ColonnadeScan
         SupportsReportOrdering,
         SupportsRuntimeV2Filtering {
 
-  /**
-   * A join that asks for more keys than this, and for most of the table, is better off scanning.
-   */
+  /** A runtime filter with more keys than this is ignored if it covers much of the table. */
   private static final int FEW_KEYS = 1_000;
 
-  /** Sending the readers with each of so many tasks is quicker than broadcasting them. */
+  /** Up to this many tasks, sending the readers with each is quicker than a broadcast. */
   private static final int FEW_TASKS = 8;
 
   private final ScanSource source;
@@ -63,7 +58,7 @@ public final class ColonnadeScan
   private final ScanLayout layout;
   private final QueryPlan plan;
 
-  /** Set by a runtime filter for the batch that Spark asks for next. */
+  /** The plan after a runtime filter, kept until Spark asks for the next batch. */
   @SuppressWarnings("ThreadLocalUsage") // Removed at once; other uses of the scan must not see it.
   private final ThreadLocal<QueryPlan> narrowed = new ThreadLocal<>();
 
@@ -76,7 +71,7 @@ public final class ColonnadeScan
     TableChanged.requireColumns(source.table(), source.loaded(), query.columns());
     AccessPath path = AccessPath.of(source.table().schema(), query.where());
     layout = new ScanLayout(source, query, path, use);
-    plan = QueryPlan.of(source.table(), query, path, source.asOf(), layout.wish());
+    plan = QueryPlan.of(source.table(), query, path, source.asOf(), layout.requestedSplitting());
   }
 
   /** The table as this scan reads it. */
@@ -93,8 +88,8 @@ public final class ColonnadeScan
     return !plan.ends().equals(ScanRequest.Ends.ALL_ROWS);
   }
 
-  /** Whether the scan gives the columns of a window. */
-  public boolean hasShifts() {
+  /** Whether the scan computes the {@code lag} and {@code lead} columns of a window. */
+  public boolean computesLagLead() {
     return !query.lagLeads().isEmpty();
   }
 
@@ -109,27 +104,20 @@ public final class ColonnadeScan
   @Override
   public StructType readSchema() {
     Aggregation aggregation = query.aggregation();
-    if (aggregation == null) {
-      StructType schema = SparkTypes.toSpark(query.fields());
-      for (LagLead shift : query.lagLeads()) {
+    StructType schema = SparkTypes.toSpark(query.fields());
+    for (LagLead lagLead : query.lagLeads()) {
+      schema = schema.add(lagLead.name(), SparkTypes.toSpark(lagLead.field()));
+    }
+    if (aggregation != null) {
+      for (Aggregation.Group group : aggregation.groups()) {
         schema =
-            schema.add(
-                shift.name(), SparkTypes.toSpark(shift.field().type(), shift.field().shape()));
+            schema.add(group.toString(), SparkTypes.toSpark(group.type(), group.field().shape()));
       }
-      return schema;
+      for (Aggregation.Aggregate call : aggregation.aggregates()) {
+        schema = schema.add(call.toString(), SparkTypes.toSpark(call.type(), call.shape()));
+      }
     }
-    List<StructField> columns = new ArrayList<>();
-    for (Aggregation.Group group : aggregation.groups()) {
-      columns.add(
-          DataTypes.createStructField(
-              group.toString(), SparkTypes.toSpark(group.type(), group.field().shape()), true));
-    }
-    for (Aggregation.Aggregate aggregate : aggregation.aggregates()) {
-      columns.add(
-          DataTypes.createStructField(
-              aggregate.toString(), SparkTypes.toSpark(aggregate.type(), aggregate.shape()), true));
-    }
-    return new StructType(columns.toArray(StructField[]::new));
+    return schema;
   }
 
   @Override
@@ -159,7 +147,7 @@ public final class ColonnadeScan
 
   @Override
   public NamedReference[] filterAttributes() {
-    // Spark analyzes each step of a recursion again, and then fails on its own runtime filter.
+    // Spark analyzes each step of a recursive query again, and fails if it has a runtime filter.
     boolean possible =
         source.options().pushdown() && query.limit() == null && !Subqueries.mayBeRecursive();
     return source.table().schema().partitionKey().stream()
@@ -183,7 +171,7 @@ public final class ColonnadeScan
     if (keys != null
         && (keys.size() <= FEW_KEYS || partitions < 0 || keys.size() < partitions / 4)) {
       QueryPlan candidate =
-          QueryPlan.of(source.table(), fewer, path, source.asOf(), layout.wishToReplace(plan));
+          QueryPlan.of(source.table(), fewer, path, source.asOf(), layout.splittingToReplace(plan));
       if (layout.canReplace(plan, candidate)) {
         narrowed.set(candidate);
       }
@@ -214,7 +202,7 @@ public final class ColonnadeScan
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return Metrics.supported(ColumnarReader.counted());
+    return Metrics.supported(ColumnarReader.COUNTED);
   }
 
   @Override
@@ -222,7 +210,7 @@ public final class ColonnadeScan
     return other instanceof ColonnadeScan that
         && source.equals(that.source)
         && query.equals(that.query)
-        && layout.wish().equals(that.layout.wish());
+        && layout.requestedSplitting().equals(that.layout.requestedSplitting());
   }
 
   @Override
@@ -237,7 +225,10 @@ public final class ColonnadeScan
         .toArray(InputPartition[]::new);
   }
 
-  /** Spark keeps the first batch's reader factory, so these partitions bring their own readers. */
+  /**
+   * The scan after a runtime filter. Spark keeps using the unfiltered scan's reader factory, so
+   * each partition carries its own readers.
+   */
   private record Narrowed(ColonnadeScan scan, QueryPlan plan) implements Batch {
     @Override
     public InputPartition[] planInputPartitions() {

@@ -1,6 +1,6 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.connector.catalyst.BucketStrategy;
+import io.colonnade.connector.buckets.BucketStrategy;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Aggregations;
 import io.colonnade.connector.pushdown.Conditions;
@@ -46,7 +46,9 @@ public final class ColonnadeScanBuilder
         SupportsPushDownTopN,
         SupportsPushDownRequiredColumns {
 
-  /** A reader holds its best rows in memory, while Spark's sort can spill. */
+  /**
+   * A top-N reader holds its rows in memory, so larger limits stay with Spark's sort, which spills.
+   */
   private static final int MAX_TOP_ROWS = 10_000;
 
   private static final String BUCKETING = "spark.sql.sources.v2.bucketing.enabled";
@@ -58,35 +60,35 @@ public final class ColonnadeScanBuilder
   private final List<Predicate> leftToSpark = new ArrayList<>();
   private Hint.Use use = Hint.Use.UNKNOWN;
 
-  /** Null without the extensions. */
+  /** This is null in a session without the extensions. */
   private Hint.@Nullable Scope scope;
 
   private Hint.@Nullable FirstRows firstRows;
-  private Hint.@Nullable Neighbours neighbours;
+  private Hint.@Nullable LagLeadWindow lagLeadWindow;
   private Overflow longSums = Overflow.DEFER;
   private Condition where = Condition.always();
   private List<Field> output;
   private @Nullable Limit limit;
   private @Nullable Aggregation aggregation;
 
-  /** The aggregation that Spark offered first, before it made sums and counts of averages. */
-  private @Nullable Aggregation original;
+  /** The aggregation that Spark offered first, before it split averages into sums and counts. */
+  private @Nullable Aggregation firstOffered;
 
   /** The scan that was planned to learn whether an aggregation can be completed. */
-  private @Nullable ColonnadeScan completing;
+  private @Nullable ColonnadeScan completeScan;
 
   public ColonnadeScanBuilder(TableSchema loaded, TableSnapshot table, ReadOptions options) {
     source = new ScanSource(loaded, table, options);
     Set<String> masked = table.maskedColumns();
     fields = new Fields(loaded, options.asString(), masked);
-    // Under a masked key, rows of many partitions look like one, so the layout is of no use.
+    // With a masked key many partitions show the same value, so nothing can be pushed down.
     pushdown =
         options.pushdown()
             && loaded.partitionKey().stream().noneMatch(column -> masked.contains(column.name()));
     output = fields.columns();
   }
 
-  /** Takes what only the extensions can know of the query. */
+  /** Takes a fact about the query that only the extensions can see. */
   public ColonnadeScanBuilder with(Hint hint) {
     if (hint instanceof Hint.Scope known) {
       scope = known;
@@ -94,8 +96,8 @@ public final class ColonnadeScanBuilder
       use = known;
     } else if (hint instanceof Hint.FirstRows known) {
       firstRows = known;
-    } else if (hint instanceof Hint.Neighbours known) {
-      neighbours = known;
+    } else if (hint instanceof Hint.LagLeadWindow known) {
+      lagLeadWindow = known;
     } else {
       longSums = ((Hint.Sums) hint).overflow();
     }
@@ -111,7 +113,7 @@ public final class ColonnadeScanBuilder
     return source.table().size().bytes();
   }
 
-  /** The partition key, if a list of its values can be looked up. */
+  /** The columns of the partition key if its values can be looked up, and otherwise none. */
   public List<String> lookupColumns() {
     List<Column> key = source.table().schema().partitionKey();
     boolean possible =
@@ -163,7 +165,7 @@ public final class ColonnadeScanBuilder
     if (partial == null) {
       return false;
     }
-    original = Objects.requireNonNullElse(original, partial);
+    firstOffered = Objects.requireNonNullElse(firstOffered, partial);
     return complete(partial) != null;
   }
 
@@ -175,7 +177,7 @@ public final class ColonnadeScanBuilder
       return false;
     }
     aggregation = complete(partial);
-    if (aggregation == null && mayBePartial(Objects.requireNonNullElse(original, partial))) {
+    if (aggregation == null && mayBePartial(Objects.requireNonNullElse(firstOffered, partial))) {
       aggregation = partial;
     }
     return aggregation != null;
@@ -202,8 +204,8 @@ public final class ColonnadeScanBuilder
   @Override
   public void pruneColumns(StructType required) {
     List<StructField> stored = new ArrayList<>(List.of(required.fields()));
-    if (neighbours != null) {
-      neighbours.columns().forEach(added -> stored.removeIf(f -> f.name().equals(added.name())));
+    if (lagLeadWindow != null) {
+      lagLeadWindow.columns().forEach(added -> stored.removeIf(f -> f.name().equals(added.name())));
     }
     output = fields.prunedTo(stored);
   }
@@ -211,16 +213,19 @@ public final class ColonnadeScanBuilder
   @Override
   public ColonnadeScan build() {
     if (aggregation != null) {
-      return completing != null && aggregation.complete() ? completing : aggregate(aggregation);
+      return completeScan != null && aggregation.complete() ? completeScan : aggregate(aggregation);
     }
-    ColonnadeScan scan = scan(new Query(output, shifts(), where, null, limit, perPartition()));
+    ColonnadeScan scan = scan(new Query(output, lagLeads(), where, null, limit, perPartition()));
     if (scope == null && scan.buckets() != null) {
       BucketStrategy.addTo(SparkSession.active());
     }
     return scan;
   }
 
-  /** The first rows of a group of whole partitions are among the first rows of each of them. */
+  /**
+   * The limits to apply to each partition. If a group consists of whole partitions, its first rows
+   * are among the first rows of those partitions.
+   */
   private List<Limit> perPartition() {
     Hint.FirstRows wanted = firstRows;
     if (!pushdown
@@ -245,32 +250,35 @@ public final class ColonnadeScanBuilder
         .allMatch(column -> sorted.contains(new Field.Value(column)));
   }
 
-  /** The neighbours, if all of them are in the same partition and near. */
-  private List<LagLead> shifts() {
-    Hint.Neighbours wanted = neighbours;
+  /**
+   * The window's {@code lag} and {@code lead} calls, or none if the reader cannot compute all of
+   * them from nearby rows of the same partition.
+   */
+  private List<LagLead> lagLeads() {
+    Hint.LagLeadWindow wanted = lagLeadWindow;
     Limit sorted = wanted == null || !pushdown ? null : Limits.of(wanted.order(), 0, fields);
     if (wanted == null || sorted == null) {
       return List.of();
     }
     List<Field> groups = wanted.groups().stream().map(fields::named).toList();
     int direction = StoredOrder.direction(source.table().schema(), groups, sorted.order());
-    List<LagLead> shifts = new ArrayList<>();
-    for (Hint.Neighbour neighbour : wanted.columns()) {
-      Field field = fields.named(neighbour.column());
+    List<LagLead> lagLeads = new ArrayList<>();
+    for (Hint.LagLeadCall call : wanted.columns()) {
+      Field field = fields.named(call.column());
       if (direction == 0
           || field.isPerPartition()
-          || Math.abs((long) neighbour.offset()) > LagLead.MAX_OFFSET) {
+          || Math.abs((long) call.offset()) > LagLead.MAX_OFFSET) {
         return List.of();
       }
-      shifts.add(new LagLead(neighbour.name(), field, direction * neighbour.offset()));
+      lagLeads.add(new LagLead(call.name(), field, direction * call.offset()));
     }
-    return shifts;
+    return lagLeads;
   }
 
   /**
-   * Spark makes a join of a correlated subquery, and reads from its aggregate what an outer row
-   * without a match is to get. So that aggregate must stay in the plan, with the same value for no
-   * rows, which a partial count does not keep: Spark finishes it with a sum, which is then null.
+   * Spark turns a correlated subquery into a join, and evaluates its aggregate on no rows to get
+   * the value for an outer row without a match. So the aggregate must stay in the plan, and a count
+   * cannot be partial: Spark finishes a partial count with a sum, which is null for no rows.
    */
   private boolean mayBeCorrelated() {
     return scope != null ? scope.correlated() : Subqueries.mayEncloseCaller();
@@ -278,11 +286,14 @@ public final class ColonnadeScanBuilder
 
   private boolean mayBePartial(Aggregation asked) {
     boolean counts = asked.aggregates().stream().anyMatch(one -> one.function() == Function.COUNT);
-    // Spark turns a partial average into a sum, which overflows where its own average does not.
+    // Spark turns a partial average of longs into a sum, which can overflow when the average would
+    // not.
     return !addsLongs(asked, Function.AVG) && !(counts && mayBeCorrelated());
   }
 
-  /** The aggregation as a complete one, if the splits that the back end plans allow that. */
+  /**
+   * The aggregation as a complete one, or null if Spark must combine the results of several splits.
+   */
   private @Nullable Aggregation complete(Aggregation partial) {
     // A pushed sum does not say whether it is try_sum, so only Spark knows what an overflow means.
     Overflow overflow = addsLongs(partial, Function.SUM) ? longSums : Overflow.WRAP;
@@ -293,10 +304,10 @@ public final class ColonnadeScanBuilder
             source.table(), whole, AccessPath.of(source.table().schema(), where))) {
       return null;
     }
-    if (completing == null || !whole.equals(completing.query().aggregation())) {
-      completing = aggregate(whole);
+    if (completeScan == null || !whole.equals(completeScan.query().aggregation())) {
+      completeScan = aggregate(whole);
     }
-    return completing.plan().completes(whole) ? whole : null;
+    return completeScan.plan().completes(whole) ? whole : null;
   }
 
   private ColonnadeScan aggregate(Aggregation computed) {
@@ -304,7 +315,7 @@ public final class ColonnadeScanBuilder
   }
 
   private ColonnadeScan scan(Query query) {
-    // The extensions imply buckets, unless the user has turned them off.
+    // Buckets are on by default with the extensions. Without them they follow Spark's setting.
     SQLConf settings = SQLConf.get();
     boolean buckets =
         pushdown

@@ -15,8 +15,15 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/** Shows a split's batches to Spark. No value is copied, not even a key for each of its rows. */
+/**
+ * Hands a split's batches to Spark without copying values. A key that the batch holds once for a
+ * run of rows is reached through an index for each row.
+ */
 final class ColumnarReader implements PartitionReader<ColumnarBatch> {
+  static final Kind[] COUNTED = {
+    Kind.FILES_READ, Kind.PARTITIONS_READ, Kind.BYTES_READ, Kind.REQUESTS, Kind.RETRIES
+  };
+
   private final Counters counters = new Counters();
   private final BatchReader batches;
   private final StructField[] fields;
@@ -29,12 +36,6 @@ final class ColumnarReader implements PartitionReader<ColumnarBatch> {
     columns = new ColumnVector[fields.length];
     current = new ColumnarBatch(new ColumnVector[0]);
     batches = readers.open(split, counters);
-  }
-
-  static Kind[] counted() {
-    return new Kind[] {
-      Kind.FILES_READ, Kind.PARTITIONS_READ, Kind.BYTES_READ, Kind.REQUESTS, Kind.RETRIES
-    };
   }
 
   @Override
@@ -64,7 +65,7 @@ final class ColumnarReader implements PartitionReader<ColumnarBatch> {
 
   @Override
   public CustomTaskMetric[] currentMetricsValues() {
-    return Metrics.current(counters, counted());
+    return Metrics.current(counters, COUNTED);
   }
 
   @Override

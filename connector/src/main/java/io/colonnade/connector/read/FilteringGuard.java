@@ -35,7 +35,7 @@ final class FilteringGuard {
     for (Predicate predicate : untranslated) {
       if (predicate.name().equals("<=>")
           && predicate.children()[0].equals(predicate.children()[1])) {
-        // Always true; the extensions add it to the small side of a join.
+        // This predicate is always true. JoinPruning adds it to the small side of a join.
         continue;
       }
       Arrays.stream(predicate.references())

@@ -4,22 +4,22 @@ import io.colonnade.storage.exec.operator.Aggregation.Overflow;
 import java.util.List;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 
-/** What the extensions see in a plan, and Spark's interfaces do not tell a scan. */
+/** A fact that the extensions see in a plan, and that Spark's interfaces do not pass to a scan. */
 public sealed interface Hint {
   /**
-   * Of each group of rows, only the first so many in one of these orders are needed.
+   * The query needs only the first {@code rows} rows of each group, in each of these orders.
    *
-   * @param withTies and all rows that tie with them
+   * @param withTies whether it also needs the rows that tie with those
    */
   record FirstRows(List<String> groups, List<List<SortOrder>> orders, int rows, boolean withTies)
       implements Hint {}
 
-  /** The scan is also to give these columns, from the rows of each group in an order. */
-  record Neighbours(List<String> groups, List<SortOrder> order, List<Neighbour> columns)
+  /** A window of {@code lag} and {@code lead} calls that the scan should compute. */
+  record LagLeadWindow(List<String> groups, List<SortOrder> order, List<LagLeadCall> columns)
       implements Hint {}
 
-  /** A column's value so many rows later, or earlier if the offset is negative. */
-  record Neighbour(String name, String column, int offset) {}
+  /** A column's value {@code offset} rows later, or earlier if the offset is negative. */
+  record LagLeadCall(String name, String column, int offset) {}
 
   /** Whether the scan is in a correlated subquery. The extensions tell this to every scan. */
   record Scope(boolean correlated) implements Hint {}
@@ -28,11 +28,12 @@ public sealed interface Hint {
   record Sums(Overflow overflow) implements Hint {}
 
   /**
-   * What the operators above the scan can make of its layout.
+   * How the operators above the scan can use its partitioning and order.
    *
-   * @param grouped buckets and key order may spare them work
-   * @param wholePartitions they would bring the slices of a heavy partition together again
-   * @param joinedBytes the size of the largest table in the join, whose buckets all of them adopt
+   * @param grouped whether buckets and key order may save them a shuffle or a sort
+   * @param wholePartitions whether they need each partition in one task, however large it is
+   * @param joinedBytes the size of the largest table in the join. All its tables choose their
+   *     number of buckets by it, so that they match
    */
   record Use(boolean grouped, boolean wholePartitions, long joinedBytes) implements Hint {
     public static final Use UNKNOWN = new Use(true, false, 0);

@@ -18,7 +18,7 @@ public final class ReaderFactory implements PartitionReaderFactory {
   private final Readers<BatchReader> readers;
   private final StructType schema;
 
-  /** On the driver, tells what an RDD reads. */
+  /** Lets the driver find out which snapshot an RDD reads. It is not sent to executors. */
   public final transient TableSnapshot snapshot;
 
   ReaderFactory(Readers<BatchReader> readers, StructType schema, TableSnapshot snapshot) {

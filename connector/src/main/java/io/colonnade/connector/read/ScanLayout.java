@@ -1,6 +1,6 @@
 package io.colonnade.connector.read;
 
-import io.colonnade.connector.catalyst.BucketedScan.Buckets;
+import io.colonnade.connector.buckets.BucketedScan.Buckets;
 import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.storage.exec.Query;
@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Asks a back end for splits that spare Spark a shuffle and a sort, and reports what it got. */
 final class ScanLayout {
   /**
-   * Tables whose sizes are within this factor mostly get the same buckets, so they can be joined.
+   * The number of buckets grows by this factor, so that tables of similar size mostly get the same
+   * number and can be joined without a shuffle.
    */
   private static final int BUCKET_GROWTH = 8;
 
@@ -37,11 +38,11 @@ final class ScanLayout {
   /** The order of the output, if partitions come in key order. */
   private final List<SortKey> order;
 
-  /** The field whose buckets are wished for. */
+  /** The field that decides a row's bucket, or null if no buckets are requested. */
   private final @Nullable Field bucketed;
 
   private final boolean completesGroups;
-  private final Splitting wish;
+  private final Splitting requestedSplitting;
 
   ScanLayout(ScanSource source, Query query, AccessPath path, Hint.Use use) {
     TableSchema schema = source.table().schema();
@@ -53,7 +54,7 @@ final class ScanLayout {
     order = bucketed instanceof Field.Value ? StoredOrder.order(schema, sorted) : List.of();
     completesGroups = query.aggregation() != null && query.aggregation().complete();
     int parallelism = SparkSession.active().sparkContext().defaultParallelism();
-    wish =
+    requestedSplitting =
         new Splitting(
             parallelism,
             options.splitSize(),
@@ -63,25 +64,25 @@ final class ScanLayout {
             bucketed != null && use.wholePartitions());
   }
 
-  Splitting wish() {
-    return wish;
+  Splitting requestedSplitting() {
+    return requestedSplitting;
   }
 
-  /** The splits to ask for when a plan for fewer rows is to stand in for the one reported. */
-  Splitting wishToReplace(QueryPlan reported) {
+  /** The splitting for a runtime-filtered plan, which must keep the layout reported to Spark. */
+  Splitting splittingToReplace(QueryPlan reported) {
     return new Splitting(
-        wish.parallelism(),
-        wish.splitBytes(),
-        wish.exactSplits(),
+        requestedSplitting.parallelism(),
+        requestedSplitting.splitBytes(),
+        requestedSplitting.exactSplits(),
         buckets(reported),
         !order(reported).isEmpty(),
-        wish.wholePartitions()
+        requestedSplitting.wholePartitions()
             || buckets(reported) > 0
             || !order(reported).isEmpty()
             || completesGroups);
   }
 
-  /** Whether a plan for fewer rows has the layout that Spark relies on. */
+  /** Whether a runtime-filtered plan has the buckets and order that were reported to Spark. */
   boolean canReplace(QueryPlan reported, QueryPlan narrowed) {
     return narrowed.scan().splits().isEmpty()
         || (buckets(narrowed) == buckets(reported) && order(narrowed).containsAll(order(reported)));
@@ -102,7 +103,10 @@ final class ScanLayout {
     return Objects.requireNonNull(bucketed).name();
   }
 
-  /** Without buckets a shuffle would undo the order, and a checkpoint of it would go unchecked. */
+  /**
+   * The order to report. There is none without buckets, because a shuffle would undo it, and
+   * because {@code BucketStrategy} can repair a checkpoint's order only if it has buckets.
+   */
   List<SortKey> order(QueryPlan plan) {
     boolean onePartition = plan.path().isSingleKey() && plan.scan().guarantees().wholePartitions();
     boolean sorted = onePartition || plan.scan().guarantees().keyOrder();
@@ -121,7 +125,7 @@ final class ScanLayout {
   }
 
   /**
-   * The splits of a plan that {@link #canReplace} the one reported. It may have none of its own.
+   * The splits of a runtime-filtered plan, arranged in the reported buckets even if it is empty.
    */
   List<Split> splits(QueryPlan reported, QueryPlan narrowed) {
     ScanPlan<BatchReader> scan = narrowed.scan();
@@ -137,7 +141,10 @@ final class ScanLayout {
     return plan.scan().guarantees().buckets();
   }
 
-  /** Buckets are of one column. For a single key and bucket, any of them will do. */
+  /**
+   * Buckets are declared on a single column. If only one partition is read, the first column of a
+   * composite key serves, since there is only one bucket.
+   */
   private static @Nullable Field bucketed(TableSchema schema, List<Field> output, AccessPath path) {
     List<Column> key = schema.partitionKey();
     Field first = new Field.Value(key.get(0));

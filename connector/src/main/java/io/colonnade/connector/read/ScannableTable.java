@@ -5,7 +5,7 @@ import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
-/** A Spark table that Colonnade reads, by which the extensions and writes know it. */
+/** Marks Colonnade's tables, so that optimizer rules and writes can recognise them in a plan. */
 public interface ScannableTable extends SupportsRead {
   /** As {@link io.colonnade.storage.table.Table#liveId}. */
   @Nullable UUID liveId();

@@ -4,7 +4,9 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.rules.RuleExecutor;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 
-/** What a scan can tell of its place in a query, with or without the extensions. */
+/**
+ * Tells whether a scan may be inside a subquery or a recursion, without help from the extensions.
+ */
 final class Subqueries {
   private static final Pattern RECURSIVE = Pattern.compile("(?i)\\bRECURSIVE\\b");
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Spark's generated code has a single target and is inlined.
  */
 final class VectorColumn extends ColumnVector {
-  /** Follows the last row's entry. */
+  /** Marks the end of {@link #entries}, which may be longer than the batch. */
   static final int END = -1;
 
   private static final long[] NO_NUMBERS = {};
@@ -35,7 +35,7 @@ final class VectorColumn extends ColumnVector {
   private final long[] numbers;
   private final VectorColumn[] children;
 
-  /** The entry of each row, for a vector that has one entry a run. */
+  /** Each row's index in the vector, if the vector holds one value for a whole run of rows. */
   private final int @Nullable [] entries;
 
   private VectorColumn(

@@ -3,9 +3,8 @@ package io.colonnade.connector.write;
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
-import io.colonnade.storage.table.CellWriter;
-import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.Split;
 import io.colonnade.storage.table.TableWrite;
@@ -14,15 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /** A Spark job that moves raw cells from a scan into a write, one task a split. */
 public final class CellJob {
-  /** Splits and receipts are records, which Kryo cannot serialize by itself. */
+  /** Wraps a record, which Kryo cannot serialize, so that Java's serialization carries it. */
   @DefaultSerializer(JavaSerializer.class)
-  private record Parcel<T>(T content) implements Serializable {}
+  private record JavaSerialized<T>(T value) implements Serializable {}
 
   private CellJob() {}
 
@@ -32,25 +30,13 @@ public final class CellJob {
 
   /** Commits the write, or aborts it if any task fails. Returns the rows written. */
   public static long run(SparkSession spark, ScanPlan<CellReader> cells, TableWrite write) {
-    List<TableWrite.Receipt> receipts = List.of();
-
+    List<TableWrite.Receipt> receipts = new ArrayList<>();
     try {
-      TableWrite.Writers writers = write.start();
-      ScanPlan.Readers<CellReader> readers = cells.readers();
-      if (!cells.splits().isEmpty()) {
-        JavaRDD<Parcel<Split>> splits =
-            JavaSparkContext.fromSparkContext(spark.sparkContext())
-                .parallelize(
-                    cells.splits().stream().map(Parcel::new).toList(), cells.splits().size());
-        receipts =
-            write.mayRepeatTasks()
-                ? splits
-                    .map(split -> new Parcel<>(move(split.content(), readers, writers)))
-                    .collect()
-                    .stream()
-                    .map(Parcel::content)
-                    .toList()
-                : moveOnce(splits, readers, writers);
+      for (JavaSerialized<Object> result : runTasks(spark, cells, write)) {
+        if (!(result.value() instanceof TableWrite.Receipt receipt)) {
+          throw new ColonnadeException(String.valueOf(result.value()));
+        }
+        receipts.add(receipt);
       }
       write.commit(receipts, on(spark));
     } catch (Throwable failure) { // Spark throws its checked exception without declaring it.
@@ -64,53 +50,54 @@ public final class CellJob {
     return receipts.stream().mapToLong(TableWrite.Receipt::rows).sum();
   }
 
-  /**
-   * Refuses a second attempt of any task. A failure comes back as a result, since Spark would retry
-   * the task and report only the refusal.
-   */
-  private static List<TableWrite.Receipt> moveOnce(
-      JavaRDD<Parcel<Split>> splits,
-      ScanPlan.Readers<CellReader> readers,
-      TableWrite.Writers writers) {
-    // Spark does not speculate on a stage's only task.
-    boolean speculates = splits.context().getConf().getBoolean("spark.speculation", false);
-    List<Parcel<Object>> results =
-        (speculates ? splits.coalesce(1) : splits)
+  /** Gives each task's receipt or, if the task may not be repeated, the reason why it failed. */
+  private static List<JavaSerialized<Object>> runTasks(
+      SparkSession spark, ScanPlan<CellReader> cells, TableWrite write) {
+    TableWrite.Writers writers = write.start();
+    ScanPlan.Readers<CellReader> readers = cells.readers();
+    boolean once = !write.mayRepeatTasks();
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    // Spark never starts a speculative copy of a stage's only task.
+    boolean oneTask = once && context.getConf().getBoolean("spark.speculation", false);
+    List<JavaSerialized<Split>> splits = cells.splits().stream().map(JavaSerialized::new).toList();
+    return splits.isEmpty()
+        ? List.of()
+        : context
+            .parallelize(splits, oneTask ? 1 : splits.size())
             .map(
-                split -> {
-                  if (TaskContext.get().attemptNumber() > 0) {
-                    return new Parcel<Object>(
-                        "A task was lost, and repeating it would double lists or counters");
-                  }
-                  try {
-                    return new Parcel<Object>(move(split.content(), readers, writers));
-                  } catch (ColonnadeException e) {
-                    return new Parcel<Object>(String.valueOf(e.getMessage()));
-                  }
-                })
+                split ->
+                    new JavaSerialized<>(
+                        once
+                            ? moveOnce(split.value(), readers, writers)
+                            : move(split.value(), readers, writers)))
             .collect();
-    List<TableWrite.Receipt> receipts = new ArrayList<>();
-    for (Parcel<Object> result : results) {
-      if (!(result.content() instanceof TableWrite.Receipt receipt)) {
-        throw new ColonnadeException(result.content().toString());
-      }
-      receipts.add(receipt);
+  }
+
+  /**
+   * Refuses a second attempt of a task. A failure is returned as text and not thrown, since Spark
+   * would retry the task and then report only that refusal.
+   */
+  private static Object moveOnce(
+      Split split, ScanPlan.Readers<CellReader> readers, TableWrite.Writers writers) {
+    try {
+      return TaskContext.get().attemptNumber() == 0
+          ? move(split, readers, writers)
+          : "A task was lost, and repeating it would double lists or counters";
+    } catch (ColonnadeException e) {
+      return String.valueOf(e.getMessage());
     }
-    return receipts;
   }
 
   private static TableWrite.Receipt move(
       Split split, ScanPlan.Readers<CellReader> readers, TableWrite.Writers writers) {
     TaskContext task = TaskContext.get();
-    Counters counters = new Counters();
-    try (CellReader reader = readers.open(split, counters);
-        CellWriter writer = writers.cells(task.partitionId(), task.taskAttemptId(), counters)) {
-      while (reader.advance(writer)) {
-        if (task.isInterrupted()) {
-          throw new TaskKilledException();
-        }
-      }
-      return writer.finish();
-    }
+    Runnable checkCancelled =
+        () -> {
+          if (task.isInterrupted()) {
+            throw new TaskKilledException();
+          }
+        };
+    return CellCopy.runTask(
+        readers, split, writers, task.partitionId(), task.taskAttemptId(), checkCancelled);
   }
 }

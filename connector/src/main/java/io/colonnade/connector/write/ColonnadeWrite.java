@@ -1,6 +1,7 @@
 package io.colonnade.connector.write;
 
 import io.colonnade.connector.lineage.QueryScope;
+import io.colonnade.connector.lineage.TableRead;
 import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.connector.options.WriteOptions;
 import io.colonnade.storage.ColonnadeException;
@@ -42,7 +43,7 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
   private final boolean overwrite;
   private final Distribution barrier;
 
-  /** The scans of the query are known even where its plan is hidden. */
+  /** The snapshots that the query scans. These are known even if Spark hides its plan. */
   private final List<TableSnapshot> pinned = QueryScope.current().snapshots();
 
   private @Nullable TableWrite running;
@@ -69,7 +70,10 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
     return barrier;
   }
 
-  /** Spark then shuffles whatever the rows' layout, and may split a large key. */
+  /**
+   * With false, Spark always shuffles, even rows that are already clustered, and may spread a large
+   * key over several tasks.
+   */
   @Override
   public boolean distributionStrictlyRequired() {
     return false;
@@ -101,8 +105,8 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
       @Override
       public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo physical) {
         if (overwrite || target.replacesTable()) {
-          pinned.forEach(ColonnadeWrite.this::requireCurrent);
-          QueryInputs.snapshots().forEach(ColonnadeWrite.this::requireCurrent);
+          pinned.forEach(snapshot -> requireCurrent(TableRead.of(snapshot)));
+          QueryInputs.reads().forEach(ColonnadeWrite.this::requireCurrent);
         } else if (barrier instanceof UnspecifiedDistribution) {
           pinned.forEach(ColonnadeWrite.this::requireOther);
         }
@@ -157,17 +161,19 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
   private boolean matchesByName() {
     Boolean byName = RunningCommand.matchesByName(this);
-    return byName != null ? byName : ColumnMatching.byName(table.schema(), info.schema(), options);
+    return byName != null
+        ? byName
+        : InputColumns.guessByName(table.schema(), info.schema(), options);
   }
 
   private TaskWriters start(boolean byName, WriteRequest.@Nullable Epoch epoch) {
-    InputColumns layout = InputColumns.match(table.schema(), info.schema(), options, byName);
+    InputColumns input = InputColumns.match(table.schema(), info.schema(), options, byName);
     // Types that cannot be converted are refused here, before any task starts.
-    var unused = new SparkRowEncoder(layout);
+    var unused = new SparkRowEncoder(input);
     TableWrite write =
         table.write(
             new WriteRequest(
-                layout.columns(),
+                input.columns(),
                 overwrite,
                 options.hasWritetime(),
                 options.ignoreNulls(),
@@ -175,15 +181,15 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
                 SparkSession.active().sparkContext().defaultParallelism(),
                 epoch,
                 overwrite
-                    ? !QueryInputs.exclude(table)
-                    : epoch == null && QueryInputs.include(table)));
+                    ? !QueryInputs.surelyExclude(table)
+                    : epoch == null && QueryInputs.mayInclude(table)));
     running = write;
-    return new TaskWriters(write.start(), layout);
+    return new TaskWriters(write.start(), input);
   }
 
-  /** The query's scans were pinned before this write was, and must have missed nothing. */
-  private void requireCurrent(TableSnapshot scanned) {
-    if (scanned.table().location().equals(table.location()) && scanned.isStale()) {
+  /** Refuses an overwrite if its query read the table before another commit changed it. */
+  private void requireCurrent(TableRead read) {
+    if (read.location().equals(table.location()) && read.staleness().getAsBoolean()) {
       throw new ColonnadeException(
           ("Cannot overwrite %s: a commit changed it while this job ran, or since its input was cached"
                   + " or checkpointed, and would be lost. Nothing was written; read the table anew and run the job again")

@@ -42,8 +42,8 @@ public final class ColonnadeWriteBuilder
 
   @Override
   public Write build() {
-    // Spark asks for the writers only after the query's shuffles. An overwrite that took its
-    // version then would discard, unnoticed, what was committed since its query read the table.
+    // The version to replace is fixed now, because Spark asks for the writers only after the
+    // query's shuffles. Fixing it then would silently discard what was committed in between.
     return new ColonnadeWrite(target.table().pinForWrite(), target, options, info, overwrite);
   }
 }

@@ -1,5 +1,6 @@
 package io.colonnade.connector.write;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.storage.ColonnadeException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -13,39 +14,35 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.StringType;
-import scala.collection.Iterable;
-import scala.runtime.BoxedUnit;
 
 /**
- * Finds the literals of a DELETE that never reach the table. For a float {@code f}, Spark compares
- * {@code f = 0.1} as doubles and folds it to false, although an INSERT of 0.1 makes a row.
+ * Catches a DELETE that Spark would optimize into deleting nothing. For a float {@code f}, Spark
+ * compares {@code f = 0.1} as doubles and folds that to false, although an INSERT of 0.1 makes a
+ * row.
  */
 public final class DeleteCasts {
   private DeleteCasts() {}
 
-  /** Refuses the running DELETE if its casts leave a literal that no value of its column equals. */
+  /** Refuses the running DELETE if it compares a column with a literal that it can never equal. */
   public static void requireExact(String table) {
     QueryExecution query = RunningCommand.execution();
     if (query != null && query.analyzed() instanceof DeleteFromTable delete) {
-      delete.condition().foreach(node -> check(table, node));
+      Trees.find(delete.condition(), Expression.class).forEach(node -> check(table, node));
     }
   }
 
-  private static BoxedUnit check(String table, Expression node) {
+  private static void check(String table, Expression node) {
     if (node instanceof In in) {
-      // The class that list() returns depends on the version of Scala.
-      ((Iterable<?>) in.productElement(1))
-          .foreach(item -> compare(table, in.value(), (Expression) item));
+      Trees.list(in, 1, Expression.class).forEach(item -> compare(table, in.value(), item));
     } else if (node instanceof EqualTo || node instanceof EqualNullSafe) {
       Expression left = (Expression) node.productElement(0);
       Expression right = (Expression) node.productElement(1);
       compare(table, left, right);
       compare(table, right, left);
     }
-    return BoxedUnit.UNIT;
   }
 
-  private static BoxedUnit compare(String table, Expression side, Expression constant) {
+  private static void compare(String table, Expression side, Expression constant) {
     if (uncast(side) instanceof Attribute column
         && uncast(constant) instanceof Literal typed
         && typed.value() != null
@@ -55,7 +52,6 @@ public final class DeleteCasts {
           "Cannot delete from %s: no value of %s equals %s, since Spark reads that column as %s. Give the value as SELECT shows it, as in CAST(... AS %4$s)"
               .formatted(table, column.name(), typed.sql(), type));
     }
-    return BoxedUnit.UNIT;
   }
 
   private static boolean canEqual(Expression side, Expression constant) {

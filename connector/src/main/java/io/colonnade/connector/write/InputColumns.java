@@ -51,7 +51,7 @@ record InputColumns(
         places[column] = ordinal;
       } else if (column >= 0) {
         throw refusal(schema, "the data has column %s twice".formatted(known.get(column)));
-      } else if (!options.steers(name)) {
+      } else if (!options.isControlColumn(name)) {
         throw refusal(schema, "it has no column " + name + "." + Spelling.suggest(name, known));
       }
     }
@@ -76,14 +76,39 @@ record InputColumns(
         byName);
   }
 
-  /** Gives the data the table's names in turn, passing over columns of write times and TTLs. */
+  /**
+   * Decides from the names alone whether columns match by name, for a Spark that hides the running
+   * command. Data such as {@code SELECT b, a}, for which the two ways differ, is refused.
+   */
+  static boolean guessByName(TableSchema schema, StructType data, WriteOptions options) {
+    List<String> known = DeclaredOrder.columns(schema).stream().map(Column::name).toList();
+    List<String> given = new ArrayList<>(List.of(data.fieldNames()));
+    given.removeIf(name -> options.isControlColumn(name) && SparkNames.indexOf(known, name) < 0);
+    if (given.size() != known.size()) {
+      return true;
+    }
+    for (int position = 0; position < given.size(); position++) {
+      int named = SparkNames.indexOf(known, given.get(position));
+      if (named >= 0 && named != position) {
+        throw refusal(
+            schema,
+            "this Spark does not tell whether columns match by name or by position. Select them in the table's order, "
+                + String.join(", ", known));
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Names the data's columns after the table's, in order, skipping those of write times and TTLs.
+   */
   private static List<String> namesByPosition(
       TableSchema schema, List<String> given, WriteOptions options) {
     List<String> known = DeclaredOrder.columns(schema).stream().map(Column::name).toList();
     List<String> names = new ArrayList<>();
     int next = 0;
     for (String name : given) {
-      if (options.steers(name) && SparkNames.indexOf(known, name) < 0) {
+      if (options.isControlColumn(name) && SparkNames.indexOf(known, name) < 0) {
         names.add(name);
       } else {
         names.add(known.get(Math.min(next++, known.size() - 1)));

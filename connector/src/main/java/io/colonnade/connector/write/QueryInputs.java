@@ -1,9 +1,10 @@
 package io.colonnade.connector.write;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.lineage.Lineage;
+import io.colonnade.connector.lineage.TableRead;
 import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.storage.table.Table;
-import io.colonnade.storage.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -22,28 +23,31 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.collection.Iterable;
 import scala.runtime.AbstractPartialFunction;
 
-/** What the query that this thread is planning or running reads, in its subqueries too. */
+/** Finds out which tables the current thread's query reads, including in its subqueries. */
 final class QueryInputs {
   private QueryInputs() {}
 
-  /** The snapshots that it reads, also through caches. Only for a query that has been planned. */
-  static List<TableSnapshot> snapshots() {
+  /** What the query reads, also through caches. The query must have been planned. */
+  static List<TableRead> reads() {
     QueryExecution query = RunningCommand.execution();
     return query == null ? List.of() : Lineage.of(query);
   }
 
-  /** Whether an input may be this cluster's table. Other connectors and RDDs tell only a name. */
-  static boolean include(Table target) {
+  /**
+   * Whether the target is on a cluster and the query may read it. Other connectors' tables and RDDs
+   * can be compared only by name.
+   */
+  static boolean mayInclude(Table target) {
     UUID id = target.liveId();
     QueryExecution query = RunningCommand.execution();
     return id != null
         && (query == null
             || leaves(query.analyzed()).stream()
-                .anyMatch(leaf -> is(leaf, id, target.schema().name())));
+                .anyMatch(leaf -> mayBe(leaf, id, target.schema().name())));
   }
 
-  /** Whether every input is known to be something other than a cluster's table. */
-  static boolean exclude(Table target) {
+  /** Whether the target is on a cluster and the query certainly does not read it. */
+  static boolean surelyExclude(Table target) {
     UUID id = target.liveId();
     QueryExecution query = RunningCommand.execution();
     return id != null
@@ -51,7 +55,7 @@ final class QueryInputs {
         && leaves(query.analyzed()).stream().allMatch(leaf -> isOther(leaf, id));
   }
 
-  private static boolean is(LogicalPlan leaf, UUID id, String name) {
+  private static boolean mayBe(LogicalPlan leaf, UUID id, String name) {
     if (leaf instanceof DataSourceV2Relation relation) {
       return relation.table() instanceof ScannableTable ours
           ? id.equals(ours.liveId())
@@ -62,28 +66,28 @@ final class QueryInputs {
     return leaf instanceof LogicalRDD rows && scans(rows.rdd(), name);
   }
 
-  /** An RDD keeps no plan, but it and its ancestors keep the names of the nodes that made them. */
+  /**
+   * An RDD has no plan, but it and its ancestors keep the names of the plan nodes that made them.
+   */
   private static boolean scans(RDD<?> rdd, String table) {
-    Iterable<?> ancestors;
-    try {
-      // Its result has another class in each version of Scala.
-      ancestors = (Iterable<?>) RDD.class.getMethod("getNarrowAncestors").invoke(rdd);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot get the ancestors of " + rdd, e);
-    }
-    return ancestors.exists(
-        ancestor ->
-            ((RDD<?>) ancestor)
-                .scope()
-                .exists(
-                    node -> node.name().startsWith("BatchScan") && mentions(node.name(), table)));
+    return ((Iterable<?>) Trees.call(rdd, "getNarrowAncestors"))
+        .exists(
+            ancestor ->
+                ((RDD<?>) ancestor)
+                    .scope()
+                    .exists(
+                        node ->
+                            node.name().startsWith("BatchScan") && mentions(node.name(), table)));
   }
 
   private static boolean mentions(String text, String table) {
     return List.of(text.split("[ .\"`]")).contains(table);
   }
 
-  /** An RDD, another connector's table or rows that the driver holds may come from anywhere. */
+  /**
+   * False for an RDD, another connector's table and rows held by the driver, which may all have
+   * come from the target.
+   */
   private static boolean isOther(LogicalPlan leaf, UUID id) {
     return leaf.isStreaming()
         || leaf instanceof Range
@@ -97,7 +101,7 @@ final class QueryInputs {
 
   private static List<LogicalPlan> leaves(LogicalPlan plan) {
     List<LogicalPlan> leaves = new ArrayList<>();
-    // The one walk through subqueries that has the same signature on every Spark.
+    // This is the only traversal of subqueries that has the same signature on every Spark.
     plan.transformDownWithSubqueries(
         new AbstractPartialFunction<>() {
           @Override

@@ -12,14 +12,15 @@ import org.apache.spark.sql.types.StructType;
 
 /**
  * Makes an append finish reading its own table before it writes, by asking Spark for a shuffle. A
- * cluster's scan would otherwise meet the new rows, and a retried task read what it had changed.
+ * cluster's scan would otherwise return the new rows, and a retried task would read rows that it
+ * had already changed.
  */
 final class ReadBarrier {
   private ReadBarrier() {}
 
-  /** Unspecified, unless the query that is being planned reads the target. */
+  /** The distribution to ask Spark for. It is unspecified unless the query reads the target. */
   static Distribution before(Table target, StructType data) {
-    if (!QueryInputs.include(target)) {
+    if (!QueryInputs.mayInclude(target)) {
       return Distributions.unspecified();
     }
     List<String> all = Arrays.asList(data.fieldNames());
@@ -27,7 +28,7 @@ final class ReadBarrier {
         all.stream()
             .filter(name -> all.stream().filter(name::equalsIgnoreCase).count() == 1)
             .toList();
-    // Any columns will do, but the key's give the largest batches.
+    // Any columns force a shuffle, but the partition key also gives the largest batches.
     List<String> key = target.schema().partitionKey().stream().map(Column::name).toList();
     List<String> columns = unambiguous.containsAll(key) ? key : unambiguous;
     return columns.isEmpty()

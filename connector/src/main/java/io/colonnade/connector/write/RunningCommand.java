@@ -15,11 +15,14 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.jspecify.annotations.Nullable;
 
-/** What Spark does not tell a catalog or a write, but the command that this thread runs knows. */
+/**
+ * Inspects the command that this thread is running, for facts that Spark's interfaces do not pass
+ * to a catalog or a write.
+ */
 public final class RunningCommand {
   private RunningCommand() {}
 
-  /** Whether it creates a table that was named in SQL text, and not to a DataFrame's writer. */
+  /** Whether the command is a CREATE TABLE in SQL, as opposed to a call on a DataFrame's writer. */
   public static boolean isSqlCreate() {
     QueryExecution query = execution();
     return query != null
@@ -32,7 +35,7 @@ public final class RunningCommand {
     return query != null && query.logical() instanceof DescribeRelation;
   }
 
-  /** Whether it is a DELETE for which Spark has not yet finished looking up cached rows. */
+  /** Whether the command is a DELETE in which Spark may still substitute cached rows. */
   public static boolean isPlanningDelete() {
     QueryExecution query = execution();
     return query != null
@@ -58,7 +61,10 @@ public final class RunningCommand {
     return query.analyzed() instanceof V2WriteCommand command ? command.isByName() : null;
   }
 
-  /** What this thread is planning or running; null if nothing, or if this Spark does not tell. */
+  /**
+   * What this thread is planning or running. Null if there is nothing, or if this build of Spark
+   * hides it.
+   */
   static @Nullable QueryExecution execution() {
 
     try {

@@ -9,13 +9,11 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.ScalarType;
-import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.schema.Values;
+import io.colonnade.storage.table.KeyCheck;
 import io.colonnade.storage.table.RowWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -29,32 +27,31 @@ import org.apache.spark.sql.types.TimestampType;
 final class SparkRowEncoder {
   private static final int MAX_SHOWN = 100;
 
-  private final InputColumns layout;
+  private final InputColumns input;
   private final int[] ordinals;
   private final ValueEncoder[] encoders;
-  private final int[] keys;
-  private final RowNumber writetime;
-  private final RowNumber ttl;
+  private final KeyCheck keyCheck;
+  private final ControlValue writetime;
+  private final ControlValue ttl;
   private final Values values = new Values();
 
-  SparkRowEncoder(InputColumns layout) {
-    this.layout = layout;
-    List<Column> columns = layout.columns();
-    WriteOptions options = layout.options();
-    ordinals = layout.ordinals().stream().mapToInt(Integer::intValue).toArray();
+  SparkRowEncoder(InputColumns input) {
+    this.input = input;
+    WriteOptions options = input.options();
+    ordinals = input.ordinals().stream().mapToInt(Integer::intValue).toArray();
     encoders =
         IntStream.range(0, ordinals.length).mapToObj(this::encoder).toArray(ValueEncoder[]::new);
-    keys = IntStream.range(0, ordinals.length).filter(i -> columns.get(i).isPrimaryKey()).toArray();
+    keyCheck = new KeyCheck(input.table(), input.columns());
     writetime =
-        new RowNumber(
+        new ControlValue(
             Option.WRITETIME,
-            layout.writetimeOrdinal(),
+            input.writetimeOrdinal(),
             options.writetime().constant(),
             WriteOptions.MIN_WRITETIME,
             Long.MAX_VALUE);
     ttl =
-        new RowNumber(
-            Option.TTL, layout.ttlOrdinal(), options.ttl().constant(), 0, WriteOptions.MAX_TTL);
+        new ControlValue(
+            Option.TTL, input.ttlOrdinal(), options.ttl().constant(), 0, WriteOptions.MAX_TTL);
   }
 
   void write(InternalRow row, RowWriter writer) {
@@ -68,33 +65,34 @@ final class SparkRowEncoder {
       throw new ColonnadeException(
           "Cannot write %s to column %s of %s%s: %s"
               .formatted(
-                  show(row, column), name(column), layout.table(), key(column), e.getMessage()));
+                  show(row, column),
+                  input.columns().get(column).name(),
+                  input.table(),
+                  keyCheck.where(values, column),
+                  e.getMessage()));
     }
-    for (int key : keys) {
-      if (values.isNull(key) && !setsOnlyStatics()) {
-        throw refusal("its key column %s is null".formatted(name(key)));
-      }
-    }
+    keyCheck.check(values);
     writer.write(values, writetime.of(row), (int) ttl.of(row));
   }
 
   private ValueEncoder encoder(int index) {
-    Column column = layout.columns().get(index);
+    Column column = input.columns().get(index);
     var rules =
-        new ValueEncoder.Rules(layout.options().zone(), column.isPrimaryKey(), layout.byName());
+        new ValueEncoder.Rules(input.options().zone(), column.isPrimaryKey(), input.byName());
     try {
       requireKnownScale(column, type(ordinals[index]));
       return ValueEncoder.of(type(ordinals[index]), column.type(), rules);
     } catch (ColonnadeException e) {
       throw new ColonnadeException(
           "Cannot write to column %s of %s: %s"
-              .formatted(column.name(), layout.table(), e.getMessage()));
+              .formatted(column.name(), input.table(), e.getMessage()));
     }
   }
 
   /**
-   * The keys 1.5 and 1.50 are different partitions that are read as the same number, so a value of
-   * the type that they are read as cannot say which it came from. As clustering they are one row.
+   * The keys 1.5 and 1.50 are different partitions, yet both are read as one {@code
+   * decimal(38,18)}. Writing that type back could choose the wrong partition, so it is refused.
+   * Clustering columns are safe, since they compare by value.
    */
   private static void requireKnownScale(Column column, DataType source) {
     String asRead = SparkTypes.toSpark(ScalarType.DECIMAL).catalogString();
@@ -112,38 +110,6 @@ final class SparkRowEncoder {
         || type.parts().stream().anyMatch(SparkRowEncoder::holdsDecimal);
   }
 
-  /** Whether the row is how a partition with static values and no rows is read. */
-  private boolean setsOnlyStatics() {
-    boolean hasStatic = false;
-    for (int i = 0; i < encoders.length; i++) {
-      Column.Kind kind = layout.columns().get(i).kind();
-      if (kind == Column.Kind.STATIC) {
-        hasStatic = true;
-      } else if (values.isNull(i) == (kind == Column.Kind.PARTITION_KEY)) {
-        return false;
-      }
-    }
-    return hasStatic;
-  }
-
-  private ColonnadeException refusal(String reason) {
-    return new ColonnadeException(
-        "Cannot write a row to %s%s: %s".formatted(layout.table(), key(encoders.length), reason));
-  }
-
-  /** As much of the row's key as lies in the first {@code count} columns, for a message. */
-  private String key(int count) {
-    List<Column> columns = new ArrayList<>();
-    Values key = new Values();
-    for (int i : keys) {
-      if (i < count) {
-        columns.add(layout.columns().get(i));
-        key.add(values.get(i));
-      }
-    }
-    return columns.isEmpty() ? "" : " where " + ValueText.describe(columns, key);
-  }
-
   private String show(InternalRow row, int column) {
     DataType type = type(ordinals[column]);
     Object value = row.get(ordinals[column], type);
@@ -156,16 +122,12 @@ final class SparkRowEncoder {
     return type instanceof NumericType ? value.toString() : "a value";
   }
 
-  private String name(int column) {
-    return layout.columns().get(column).name();
-  }
-
   private DataType type(int ordinal) {
-    return layout.data().fields()[ordinal].dataType();
+    return input.data().fields()[ordinal].dataType();
   }
 
   /** Each row's write time or TTL. */
-  private final class RowNumber {
+  private final class ControlValue {
     private final Option option;
     private final int ordinal;
     private final long fallback;
@@ -173,7 +135,7 @@ final class SparkRowEncoder {
     private final long max;
     private final IntegerGetter getter;
 
-    RowNumber(Option option, int ordinal, long fallback, long min, long max) {
+    ControlValue(Option option, int ordinal, long fallback, long min, long max) {
       this.option = option;
       this.ordinal = ordinal;
       this.fallback = fallback;
@@ -187,7 +149,7 @@ final class SparkRowEncoder {
       if (found == null) {
         throw new ColonnadeException(
             "Cannot write to %s: option %s names a column of %s, not of whole numbers"
-                .formatted(layout.table(), option.key(), type.simpleString()));
+                .formatted(input.table(), option.key(), type.simpleString()));
       }
       getter = found;
     }
@@ -198,7 +160,8 @@ final class SparkRowEncoder {
       }
       long number = getter.get(row, ordinal);
       if (number < min || number > max) {
-        throw refusal(
+        throw keyCheck.refusal(
+            values,
             "its %s of %d is not between %d and %d".formatted(option.key(), number, min, max));
       }
       return number;

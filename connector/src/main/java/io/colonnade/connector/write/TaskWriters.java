@@ -14,7 +14,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 
 /** Opens each task's writer on its executor. */
-record TaskWriters(TableWrite.Writers writers, InputColumns layout)
+record TaskWriters(TableWrite.Writers writers, InputColumns input)
     implements DataWriterFactory, StreamingDataWriterFactory {
 
   static final Counters.Kind[] COUNTED = {
@@ -24,7 +24,7 @@ record TaskWriters(TableWrite.Writers writers, InputColumns layout)
     Counters.Kind.RETRIES
   };
 
-  /** Where Spark is set to use Kryo, that cannot serialize a record by itself. */
+  /** Kryo cannot serialize a record, so this one uses Java's serialization. */
   @DefaultSerializer(JavaSerializer.class)
   record Finished(TableWrite.Receipt receipt) implements WriterCommitMessage {}
 
@@ -36,7 +36,7 @@ record TaskWriters(TableWrite.Writers writers, InputColumns layout)
   @Override
   public DataWriter<InternalRow> createWriter(int partition, long attempt) {
     Counters counters = new Counters();
-    SparkRowEncoder encoder = new SparkRowEncoder(layout);
+    SparkRowEncoder encoder = new SparkRowEncoder(input);
     RowWriter writer = writers.rows(partition, attempt, counters);
     return new DataWriter<>() {
       @Override

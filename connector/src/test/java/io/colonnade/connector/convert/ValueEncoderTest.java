@@ -56,6 +56,7 @@ class ValueEncoderTest {
           X'00ff' | blob | 0x00ff
           DATE'1969-12-31' | date | '1969-12-31'
           '2019-03-04' | date | '2019-03-04'
+          '2019-03-04 00:00:00.000' | date | '2019-03-04'
           TIMESTAMP'1969-12-31 23:59:59.9995Z' | timestamp | -1
           '2019-03-04 07:01:00' | timestamp | '2019-03-04T07:01:00+05:30'
           DATE'2019-03-04' | timestamp | '2019-03-04T00:00:00+05:30'
@@ -110,6 +111,8 @@ class ValueEncoderTest {
           1.5 | int | distinct keys would collapse
           -0.5D | bigint | distinct keys would collapse
           TIMESTAMP'2019-03-04 07:01:00' | date | distinct keys would collapse
+          '2019-03-04 07:01:00' | date | distinct keys would collapse
+          '2019-3-4T00:00:00.001' | date | distinct keys would collapse
           'é' | ascii | not ASCII
           CAST(X'61c3' AS STRING) | text | not valid UTF-8
           '1-1-1-1-1' | uuid | not a UUID

@@ -26,9 +26,4 @@ public final class FileSystems {
   public static Path path(String text) {
     return text.matches("[^/:]*:[^/].*") ? new Path(null, null, "./" + text) : new Path(text);
   }
-
-  /** A path as a message shows it. */
-  public static String name(Path path) {
-    return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
-  }
 }

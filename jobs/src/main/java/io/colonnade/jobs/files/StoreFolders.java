@@ -1,43 +1,39 @@
 package io.colonnade.jobs.files;
 
+import static io.colonnade.storage.EnclosingFolders.KEYSPACE_MARKER;
+import static io.colonnade.storage.EnclosingFolders.TABLE_MARKER;
+
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.EnclosingFolders;
 import io.colonnade.storage.Globs;
-import java.io.File;
+import io.colonnade.storage.LocalPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Set;
+import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
 /** Recognises the folders that a store owns, by any spelling of their paths. */
 public final class StoreFolders {
-  private static final String MANIFESTS = "_manifest";
-  private static final String KEYSPACE_FILE = "keyspace.json";
-
-  /** Elsewhere a store is only read, so it deletes nothing there. */
-  private static final Set<String> WRITABLE =
-      Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs");
+  private interface Question<T> {
+    T ask(FileSystem fs, Path path) throws IOException;
+  }
 
   private StoreFolders() {}
 
   /** Refuses an output folder that dropping a table, or cleaning it up, would delete. */
   public static void requireOutside(SparkSession spark, String option, String directory) {
-    try {
-      FileSystem fs = fileSystem(spark, directory);
-      Path folder = WRITABLE.contains(fs.getUri().getScheme()) ? resolve(fs, directory) : null;
-      for (; folder != null; folder = folder.getParent()) {
-        if (fs.exists(Globs.child(folder, MANIFESTS))
-            || fs.exists(Globs.child(folder, KEYSPACE_FILE))) {
-          throw inside(option, directory, FileSystems.name(folder));
-        }
+    for (String marker : List.of(TABLE_MARKER, KEYSPACE_MARKER)) {
+      List<Path> owned =
+          ask(spark, directory, (fs, path) -> EnclosingFolders.marked(fs, path, marker));
+      if (!owned.isEmpty()) {
+        throw inside(option, directory, LocalPaths.show(owned.get(0)));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
-  /** Also refuses a folder inside {@code keyspace}, a keyspace's folder that may not exist yet. */
+  /** Refuses an output folder inside the folder of a keyspace that may not exist yet. */
   public static void requireOutside(
       SparkSession spark, String option, String directory, String keyspace) {
     if ((realName(spark, directory) + "/").startsWith(realName(spark, keyspace) + "/")) {
@@ -52,46 +48,37 @@ public final class StoreFolders {
             .formatted(option, directory, owned));
   }
 
-  /** One name for all spellings of a folder, which need not exist. */
+  /** A name that is the same for all spellings of a folder, which need not exist. */
   public static String realName(SparkSession spark, String directory) {
-    try {
-      FileSystem fs = fileSystem(spark, directory);
-      // For HDFS this is the name node's address and port, however the URI names them.
-      String service = fs.getCanonicalServiceName();
-      return (service == null ? fs.getUri() : service) + resolve(fs, directory).toUri().getPath();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return ask(spark, directory, StoreFolders::realName);
+  }
+
+  private static String realName(FileSystem fs, Path path) throws IOException {
+    // For HDFS this is the name node's address and port, however the URI names them.
+    String service = fs.getCanonicalServiceName();
+    return (service == null ? fs.getUri() : service)
+        + LocalPaths.canonical(fs.makeQualified(path)).toUri().getPath();
   }
 
   public static boolean isTable(SparkSession spark, String directory) {
-    try {
-      return fileSystem(spark, directory).exists(new Path(FileSystems.path(directory), MANIFESTS));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return ask(spark, directory, (fs, path) -> fs.exists(new Path(path, TABLE_MARKER)));
   }
 
-  /** Whether a keyspace that a catalog found in a folder is a store's. */
+  /** Whether a keyspace that a catalog found in a folder belongs to a store. */
   public static boolean isKeyspace(SparkSession spark, String directory, String keyspace) {
-    // A store escapes other names. A plain one spares listing a folder of many SSTables.
-    String glob = (keyspace.matches("\\w+") ? keyspace : "*") + "/" + KEYSPACE_FILE;
+    // A store escapes unusual names, so their folders have to be found by a glob. That is avoided
+    // for a plain name, since it would list a folder that may hold many SSTables.
+    String glob = (keyspace.matches("\\w+") ? keyspace : "*") + "/" + KEYSPACE_MARKER;
+    return !ask(spark, directory, (fs, path) -> Globs.expand(fs, new Path(path, glob), any -> true))
+        .isEmpty();
+  }
+
+  private static <T> T ask(SparkSession spark, String directory, Question<T> question) {
+    Path path = FileSystems.path(directory);
     try {
-      Path file = new Path(FileSystems.path(directory), glob);
-      return !Globs.expand(fileSystem(spark, directory), file, any -> true).isEmpty();
+      return question.ask(FileSystems.of(path, spark.sessionState().newHadoopConf()), path);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static FileSystem fileSystem(SparkSession spark, String directory) throws IOException {
-    return FileSystems.of(FileSystems.path(directory), spark.sessionState().newHadoopConf());
-  }
-
-  private static Path resolve(FileSystem fs, String directory) throws IOException {
-    Path path = fs.makeQualified(FileSystems.path(directory));
-    return fs.getUri().getScheme().equals("file")
-        ? new Path("file", null, new File(path.toUri().getPath()).getCanonicalPath())
-        : path;
   }
 }

@@ -11,6 +11,7 @@ import io.colonnade.jobs.ingest.formats.RecordFormat;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.Globs;
+import io.colonnade.storage.LocalPaths;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
@@ -123,7 +124,7 @@ record InputFile(
   }
 
   private static String name(Path path) {
-    return FileSystems.name(path);
+    return LocalPaths.show(path);
   }
 
   String name() {

@@ -24,7 +24,10 @@ final class CsvPrinter {
     this.guardFormulas = guardFormulas;
   }
 
-  /** Returns whether any text got an apostrophe to keep it from running as a formula. */
+  /**
+   * Prints the rows, and returns whether any cell got an apostrophe to keep it from running as a
+   * formula.
+   */
   boolean print(String[] names, Iterator<Row> rows) {
     // A query that fails at once should print no header.
     boolean more = rows.hasNext();

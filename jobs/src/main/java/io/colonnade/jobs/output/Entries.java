@@ -12,7 +12,10 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Tells the files and day folders that a command wrote from whatever users put beside them. */
+/**
+ * Tells an output folder's entries, which are its Parquet files and day folders, from anything that
+ * users put beside them.
+ */
 final class Entries {
   /** How Spark names the folder of rows whose time is null. */
   static final String NO_DAY = "__HIVE_DEFAULT_PARTITION__";

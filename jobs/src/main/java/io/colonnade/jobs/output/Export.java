@@ -39,7 +39,10 @@ public final class Export {
   private static final long UNCOMPRESSED_BYTES_A_FILE = 1 << 30;
   private static final long BUFFERED_BYTES_A_TASK = 256 << 20;
 
-  /** Small, because a time series compresses so well, and readers decode a whole row group. */
+  /**
+   * Row groups are kept small, because a time series compresses very well and readers decode a
+   * whole row group at a time.
+   */
   private static final long ROW_GROUP_BYTES_A_COLUMN = 4 << 20;
 
   private final CatalogTable table;
@@ -101,7 +104,7 @@ public final class Export {
     return type.equals(DataTypes.TimestampType) || type.equals(DataTypes.DateType);
   }
 
-  /** Replaces the days in the folder, all of them or none. */
+  /** Exports the days into the folder. Either all of them are replaced, or none. */
   public ParquetFiles to(String directory, Days days, Rerun rerun) throws IOException {
     if (timeColumn == null && !days.isAll()) {
       throw new ColonnadeException("Table " + table + " has no time column to choose days by");
@@ -125,8 +128,8 @@ public final class Export {
   }
 
   /**
-   * Stops if the old export has rows that the table has lost, or with {@code --missing keep} saves
-   * them. Gives the staged files if it added to them.
+   * Handles rows of the old export that the table no longer has. It stops the run or, with {@code
+   * --missing keep}, adds them to the staged files. Returns those files if it added to them.
    */
   private Optional<ParquetFiles> keepLostRows(OutputFolder folder, Rerun rerun, String directory)
       throws IOException {
@@ -139,7 +142,8 @@ public final class Export {
     List<Path> changed = lostRows.changed(folder.outgoing(), staged);
     boolean dayIsFixed = timeColumn != null && key.contains(timeColumn);
     if (dayIsFixed && rerun.missing() == Rerun.Missing.KEEP) {
-      // A day that is gone entirely stays as it is, unread, however long the archive grows.
+      // A day that the table has lost entirely stays in place and is not read, so a long archive
+      // costs nothing.
       List<String> stagedDays = staged.stream().map(LostRows::dayOf).toList();
       Predicate<Path> isStaged = entry -> stagedDays.contains(LostRows.dayOf(entry));
       changed.stream().filter(isStaged.negate()).forEach(folder::keep);
@@ -215,9 +219,9 @@ public final class Export {
   }
 
   /**
-   * Files are read in key order, so each task can write a file for every day as it goes, with no
-   * shuffle and no sort. That pays only for few days with many rows each. Gives the number of tasks
-   * in that case, and nothing otherwise.
+   * The number of tasks for an export without a shuffle, or nothing if it should shuffle. SSTables
+   * are read in key order, so each task can keep a file open for every day and needs no sort. That
+   * pays only for few days with many rows each.
    */
   private Optional<Integer> splitsWithoutShuffle(Dataset<Row> rows, Column time) {
     if (table.catalog().kind() == Catalog.Kind.CLUSTER) {

@@ -18,8 +18,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Finds the rows of an earlier export whose primary keys a new one lacks. One pass over the key
- * columns digests each day, so only days whose keys changed are joined.
+ * Finds the rows of an earlier export whose primary keys a new export lacks. Each day's keys are
+ * hashed first, so that only the days whose keys changed have to be joined.
  *
  * @param day gives a row's day as its folder spells it, or a constant if there are no such folders
  */
@@ -63,7 +63,7 @@ record LostRows(SparkSession spark, StructType schema, List<String> key, Column 
     return digests;
   }
 
-  /** Entries with the columns that the table has today. */
+  /** Reads files or day folders with the columns that the table has today. */
   Dataset<Row> read(List<Path> entries) {
     return entries.isEmpty()
         ? spark.createDataFrame(List.<Row>of(), schema)

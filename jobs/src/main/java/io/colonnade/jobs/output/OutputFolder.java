@@ -3,6 +3,7 @@ package io.colonnade.jobs.output;
 import io.colonnade.jobs.files.FileSystems;
 import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.LocalPaths;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -104,9 +105,9 @@ final class OutputFolder implements Closeable {
     if (!held.equals(definition)) {
       throw new ColonnadeException(
           "%s holds the %s, not the %s. Pass another --out, or remove the folder"
-              .formatted(FileSystems.name(root), held, definition));
+              .formatted(LocalPaths.show(root), held, definition));
     }
-    rerun.requireSource(FileSystems.name(root), sourceId(swap));
+    rerun.requireSource(LocalPaths.show(root), sourceId(swap));
     swap.undoUnfinished();
     List<String> names = Entries.in(fs, root).stream().filter(inScope).toList();
     for (String name : names) {
@@ -123,7 +124,7 @@ final class OutputFolder implements Closeable {
     if (fs.exists(root) && fs.listStatus(root, OutputFolder::isForeign).length > 0) {
       throw new ColonnadeException(
           "--out %s holds what Colonnade did not write. Pass a new or empty folder"
-              .formatted(FileSystems.name(root)));
+              .formatted(LocalPaths.show(root)));
     }
   }
 
@@ -146,7 +147,7 @@ final class OutputFolder implements Closeable {
     return Entries.in(fs, staging).stream().map(name -> new Path(staging, name)).toList();
   }
 
-  /** Leaves an outgoing entry where it is. */
+  /** Keeps an entry that this run would otherwise remove. */
   void keep(Path entry) {
     kept.add(entry.getName());
   }
@@ -157,7 +158,7 @@ final class OutputFolder implements Closeable {
       if (!inspect(swap).equals(outgoing)) {
         throw new ColonnadeException(
             "Another run changed %s meanwhile. Run this one again"
-                .formatted(FileSystems.name(root)));
+                .formatted(LocalPaths.show(root)));
       }
       if (!fs.exists(marker)) {
         swap.write(marker, List.of(definition), staging);

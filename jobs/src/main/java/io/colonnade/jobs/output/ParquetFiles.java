@@ -30,7 +30,7 @@ public record ParquetFiles(long rows, int files) {
         .parquet(entries.stream().map(Path::toString).toArray(String[]::new));
   }
 
-  /** Adds the rows to a folder, and gives all that it then holds. */
+  /** Adds the rows to a folder, and returns the counts of everything that it then holds. */
   static ParquetFiles write(Dataset<Row> rows, List<String> folderColumns, Path directory)
       throws IOException {
     SparkSession spark = rows.sparkSession();

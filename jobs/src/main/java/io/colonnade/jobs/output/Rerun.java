@@ -17,7 +17,7 @@ public record Rerun(String sourceId, boolean newSource, @Nullable Missing missin
     REMOVE
   }
 
-  /** An empty {@code recordedId} is that of an output which does not know its source. */
+  /** Refuses output that came from another table. An empty {@code recordedId} matches any. */
   void requireSource(String output, String recordedId) {
     if (!newSource && !recordedId.isEmpty() && !recordedId.equals(sourceId)) {
       throw new ColonnadeException(

@@ -8,8 +8,9 @@ import java.util.List;
 import org.apache.spark.sql.Row;
 
 /**
- * What a result table's comment records. A comment cannot be altered, so a later source is recorded
- * in the table {@code colonnade_sources} of the same keyspace, which then counts instead.
+ * The definition and the source table's id, which a result table records in its comment. A comment
+ * cannot be altered, so a new source is recorded in the table {@code colonnade_sources} of the same
+ * keyspace, which takes precedence.
  *
  * @param sourceId empty if the source is not known
  */

@@ -15,7 +15,9 @@ import org.apache.spark.sql.SparkSession;
 public final class ResultFolder {
   private ResultFolder() {}
 
-  /** Gives the number of rows that the folder then holds. */
+  /**
+   * Replaces the result's scope in the folder, and returns the number of rows that it then holds.
+   */
   public static long replace(String directory, Result result, Rerun rerun) throws IOException {
     SparkSession spark = result.rows().sparkSession();
     try (OutputFolder folder =

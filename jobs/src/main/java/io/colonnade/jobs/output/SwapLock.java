@@ -73,7 +73,7 @@ final class SwapLock implements Closeable {
     return true;
   }
 
-  /** Fails if this run stood still for so long that another took over. */
+  /** Fails if this run stalled for so long that another took over the lock. */
   void requireHeld() throws IOException {
     if (!fs.exists(claim)) {
       throw new IOException(

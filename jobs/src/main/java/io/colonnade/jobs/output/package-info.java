@@ -1,5 +1,5 @@
 /**
- * Where results and exports go: a table, a folder of Parquet or the terminal. A rerun replaces
- * exactly its own scope, and refuses a place that holds anything else.
+ * Writes results and exports to a table, a folder of Parquet or the terminal. A rerun replaces only
+ * the pets and times that it covers, and refuses a destination that holds other data.
  */
 package io.colonnade.jobs.output;

@@ -1,6 +1,7 @@
-package io.colonnade.connector.catalyst;
+package io.colonnade.connector.buckets;
 
-import io.colonnade.connector.catalyst.BucketedScan.Buckets;
+import io.colonnade.connector.buckets.BucketedScan.Buckets;
+import io.colonnade.connector.catalyst.Trees;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.rdd.RDD;
@@ -14,14 +15,14 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** States the buckets of the scan below it. It does no work. */
+/** Reports the token partitioning of the scan below it, and passes its rows on unchanged. */
 public final class TokenBucketsExec extends SparkPlan {
   private static final long serialVersionUID = 1;
 
   private final SparkPlan scan;
   private final Buckets buckets;
 
-  /** The key's place in the scan's output. */
+  /** The index of the key column in the scan's output. */
   private final int column;
 
   /** Spark copies a node through its public constructor. */

@@ -31,13 +31,13 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the queries for the first or latest rows of each partition, so that the scan can seek. */
-final class FirstRows {
-  private FirstRows() {}
+/** Recognises queries for the first or latest rows of each partition, so that the scan can seek. */
+final class FirstRowsPushdown {
+  private FirstRowsPushdown() {}
 
   /**
-   * {@code max_by}, {@code min_by}, {@code first} and functions of DISTINCT keys, alone or with
-   * {@code max} and {@code min}.
+   * Handles an aggregate of {@code max_by}, {@code min_by}, {@code first} or functions of DISTINCT
+   * keys, alone or together with {@code max} and {@code min}.
    */
   static @Nullable LogicalPlan of(Aggregate aggregate) {
     Relation relation = Relation.under(aggregate.child());
@@ -80,7 +80,7 @@ final class FirstRows {
     return child == null ? null : Trees.mapChildren(aggregate, old -> child);
   }
 
-  /** An upper bound on {@code row_number()}, {@code rank()} or {@code dense_rank()}. */
+  /** Handles an upper bound on {@code row_number()}, {@code rank()} or {@code dense_rank()}. */
   static @Nullable LogicalPlan of(Filter filter) {
     if (!(filter.child() instanceof Window window)) {
       return null;
@@ -114,7 +114,7 @@ final class FirstRows {
         || function instanceof DenseRank;
   }
 
-  /** A row number that no passing row exceeds; zero if there is none. */
+  /** The condition's upper bound on the row number, or zero if it has none. */
   private static int highest(Alias number, Expression condition) {
     for (Expression conjunct : Trees.conjuncts(condition)) {
       if ((conjunct instanceof EqualTo
@@ -130,7 +130,7 @@ final class FirstRows {
     return 0;
   }
 
-  /** The input as a scan of only those rows; null if a filter would have to run above it. */
+  /** The input as a scan of only the hinted rows, or null if a filter would remain above it. */
   private static @Nullable LogicalPlan seek(Relation relation, LogicalPlan input, Hint hint) {
     LogicalPlan pushed = relation.pushDown(input, hint);
     return Trees.find(pushed, Filter.class).isEmpty() && Relation.scanOf(pushed).readsEndsOnly()

@@ -1,5 +1,6 @@
 package io.colonnade.connector.pushdown;
 
+import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.convert.ValueEncoder;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
@@ -18,20 +19,21 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DELETE in which each key column that is a tuple, a user type or a collection, and is given with
- * {@code =}, has become a blob. Conditions compare only scalars, and a tombstone needs only bytes.
+ * Rewrites a DELETE so that a key column that is a tuple, a user type or a collection, and is given
+ * with {@code =}, becomes a blob. Conditions compare only scalars, and a tombstone needs only the
+ * key's bytes.
  */
-record WholeValues(TableSchema schema, List<Predicate> predicates) {
+record FrozenKeys(TableSchema schema, List<Predicate> predicates) {
   /** Equal values of these can be stored as different keys. */
   private static final Set<CqlType> AMBIGUOUS =
       Set.of(ScalarType.DECIMAL, ScalarType.FLOAT, ScalarType.DOUBLE);
 
-  /** These sort as equal whatever their bytes, so only a partition key tells them apart. */
+  /** These have several encodings that sort as equal, but hash to different partitions. */
   private static final Set<CqlType> AMBIGUOUS_IN_PARTITION_KEY =
       Set.of(ScalarType.VARINT, ScalarType.BOOLEAN);
 
-  static WholeValues of(TableSchema schema, Predicate[] given) {
-    Fields fields = new Fields(schema, Set.of());
+  static FrozenKeys of(TableSchema schema, Predicate[] given) {
+    Fields fields = new Fields(schema, Set.of(), Set.of());
     List<Column> columns = new ArrayList<>(schema.columns());
     List<Predicate> predicates = new ArrayList<>();
     for (Predicate predicate : given) {
@@ -52,7 +54,7 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
       }
       predicates.add(predicate);
     }
-    return new WholeValues(
+    return new FrozenKeys(
         new TableSchema(
             schema.keyspace(),
             schema.name(),
@@ -65,7 +67,7 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
 
   private static byte @Nullable [] serialize(Field.Value field, Literal<?> literal) {
     CqlType type = field.type();
-    DataType shown = Fields.sparkType(field);
+    DataType shown = SparkTypes.toSpark(field);
     if (!field.column().isPrimaryKey()
         || type instanceof ScalarType
         || isAmbiguous(field.column())
@@ -73,7 +75,7 @@ record WholeValues(TableSchema schema, List<Predicate> predicates) {
       return null;
     }
     byte[] bytes = ValueEncoder.literal(literal.value(), shown, type);
-    // Nulls at the end may or may not be stored, which gives two partitions but only one name.
+    // Trailing null fields may be stored or left out, so the value could mean two partitions.
     boolean isPartition = field.column().kind() == Column.Kind.PARTITION_KEY;
     return bytes == null || (isPartition && endsInNull(type, bytes, 0, bytes.length))
         ? null

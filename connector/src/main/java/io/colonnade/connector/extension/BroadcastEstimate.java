@@ -20,11 +20,11 @@ import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 
 /**
- * Guesses whether Spark will broadcast a join's list of keys. Before its pushdown, another source
- * would have to plan a scan of its whole table to give a size, so it is not asked.
+ * Guesses whether Spark will broadcast the small side of a join. Another DataSource V2 table is not
+ * asked for its size, since before pushdown it would have to plan a scan of all its data.
  */
-final class ListSizes {
-  /** The leaves that have their size at hand. */
+final class BroadcastEstimate {
+  /** The kinds of leaf that know their size without planning a scan. */
   private static final List<Class<?>> SIZED =
       List.of(
           LocalRelation.class,
@@ -35,7 +35,7 @@ final class ListSizes {
           HiveTableRelation.class,
           DataSourceV2ScanRelation.class);
 
-  private ListSizes() {}
+  private BroadcastEstimate() {}
 
   static boolean mayBroadcast(LogicalPlan list, Option<HintInfo> hint, Relation table) {
     if (hint.isDefined() && hint.get().strategy().contains(BROADCAST$.MODULE$)) {
@@ -43,12 +43,13 @@ final class ListSizes {
     }
     long threshold = SQLConf.get().autoBroadcastJoinThreshold();
     if (Trees.source(list) instanceof DataSourceV2Relation && Relation.under(list) == null) {
-      // A wrong guess costs little here, where a filter keeps no aggregate or limit from the
-      // source.
+      // The list is another source's table, at most filtered. A wrong guess only adds a filter to
+      // it, and there is no aggregate or limit whose pushdown that could block.
       return threshold >= 0;
     }
-    double bytes = Trees.find(list, LeafNode.class).stream().mapToDouble(ListSizes::bytes).sum();
-    // Of two of our tables, only the larger is pruned.
+    double bytes =
+        Trees.find(list, LeafNode.class).stream().mapToDouble(BroadcastEstimate::bytes).sum();
+    // When both sides are Colonnade tables, only the larger one is pruned.
     return bytes <= threshold && (Relation.in(list).isEmpty() || bytes < bytes(table.node()));
   }
 

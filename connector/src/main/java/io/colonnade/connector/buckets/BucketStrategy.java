@@ -1,6 +1,8 @@
-package io.colonnade.connector.catalyst;
+package io.colonnade.connector.buckets;
 
-import io.colonnade.connector.catalyst.BucketedScan.Buckets;
+import io.colonnade.connector.buckets.BucketedScan.Buckets;
+import io.colonnade.connector.catalyst.Optimizations;
+import io.colonnade.connector.catalyst.Trees;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
@@ -23,13 +25,16 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
- * Plans our bucketed scans, and joins of them, as Spark would, and states their buckets. Spark's
- * own interface for that depends on settings that govern every source in the session, and before
- * 4.2 gives wrong rows with caches and broadcasts. Without this strategy a query only shuffles
- * more.
+ * Plans bucketed scans and their joins as Spark would, and adds their partitioning. Spark's own
+ * interface for reporting a partitioning depends on settings that affect every source in the
+ * session, and before 4.2 it gives wrong rows with caches and broadcasts. Without this strategy a
+ * query is still right, but shuffles more.
  */
 public final class BucketStrategy extends SparkStrategy {
-  /** Spark calls our nodes outside any guard, so they must have all that this version asks for. */
+  /**
+   * Whether the plan nodes implement every abstract method of the running Spark. This is checked
+   * ahead, because Spark calls them later, when a failure can no longer be caught.
+   */
   private static final boolean NODES_ARE_COMPLETE =
       Stream.of(TokenBucketsExec.class, TokenPartitioning.class)
           .flatMap(type -> Arrays.stream(type.getMethods()))
@@ -72,8 +77,9 @@ public final class BucketStrategy extends SparkStrategy {
   }
 
   /**
-   * When a self join gives a checkpoint new columns, Spark fails to rename those of its layout if
-   * the table's name qualifies them. They are then the other side's, and the layout is void.
+   * Drops a checkpoint's partitioning and order if they refer to columns that it does not have. A
+   * self join gives one side new attributes, but Spark does not update those in its partitioning if
+   * they are qualified by the table's name. They would then describe the other side.
    */
   private static List<SparkPlan> withoutStaleLayout(LogicalRDD checkpoint) {
     if (!(checkpoint.outputPartitioning() instanceof TokenPartitioning buckets)) {

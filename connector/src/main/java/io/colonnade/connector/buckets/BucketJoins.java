@@ -1,5 +1,6 @@
-package io.colonnade.connector.catalyst;
+package io.colonnade.connector.buckets;
 
+import io.colonnade.connector.catalyst.Trees;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.execution.joins.ShuffledJoin;
 final class BucketJoins {
   private BucketJoins() {}
 
-  /** The join that Spark would choose; nothing if buckets cannot matter to it. */
+  /** Plans the join that Spark would choose, or returns nothing if buckets cannot help it. */
   static List<SparkPlan> plan(Join join) {
     if (join.isStreaming() || !hasBuckets(join.left()) || !hasBuckets(join.right())) {
       return List.of();
@@ -31,7 +32,8 @@ final class BucketJoins {
     if (chosen.isEmpty() || !(chosen.get(0) instanceof ShuffledJoin)) {
       return List.of();
     }
-    // The sides are kept even if they do not line up, so that nested joins are planned only once.
+    // The planned sides are kept even if their buckets differ, so that nested joins are planned
+    // only once.
     SparkPlan planned =
         Trees.mapChildren(chosen.get(0), side -> planner.plan(((PlanLater) side).plan()).next());
     return List.of(linesUp(planned) ? withoutShuffle(planned) : planned);
@@ -62,7 +64,8 @@ final class BucketJoins {
   }
 
   /**
-   * Spark adds shuffles later, so only a plan that will get none keeps the buckets that it states.
+   * Whether Spark will add no shuffle inside a plan. It adds them after this strategy has run, and
+   * a shuffle would invalidate the buckets that the plan states now.
    */
   private static boolean needsNoShuffle(SparkPlan plan) {
     List<SparkPlan> children = children(plan);
@@ -81,7 +84,10 @@ final class BucketJoins {
     return true;
   }
 
-  /** Spark's one flag for "the sides are already paired" is named for its use on skewed joins. */
+  /**
+   * Sets {@code isSkewJoin}, which is Spark's only way to say that a join's sides are already
+   * paired task by task. It is the first boolean argument of each kind of join.
+   */
   private static SparkPlan withoutShuffle(SparkPlan join) {
     Object[] arguments = new Object[join.productArity()];
     for (int i = 0; i < arguments.length; i++) {
@@ -95,7 +101,7 @@ final class BucketJoins {
     return join;
   }
 
-  /** A join's output is in buckets by either of its keys. */
+  /** The token partitionings within a partitioning. A join's output has one for each side's key. */
   private static List<TokenPartitioning> ours(Partitioning partitioning) {
     return partitioning instanceof Expression choices
         ? Trees.find(choices, TokenPartitioning.class)

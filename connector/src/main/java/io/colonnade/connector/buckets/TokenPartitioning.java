@@ -1,6 +1,7 @@
-package io.colonnade.connector.catalyst;
+package io.colonnade.connector.buckets;
 
-import io.colonnade.connector.catalyst.BucketedScan.Buckets;
+import io.colonnade.connector.buckets.BucketedScan.Buckets;
+import io.colonnade.connector.catalyst.Trees;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -20,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
- * Rows that are in buckets by a key. Like Spark's hash partitioning, it is an expression, so that
- * Spark renames the key with its column: in an alias, and in each use of a cache or a checkpoint.
- * Spark 3.5 does not do that for a source's own partitioning, which then names a column of the
+ * A partitioning into token ranges of a key. Like Spark's hash partitioning it is an expression, so
+ * Spark updates the key when its column is aliased, and in each use of a cache or a checkpoint.
+ * Spark 3.5 does not do that for a partitioning that a source reports, which can then refer to the
  * other side of a self join.
  */
 public final class TokenPartitioning extends Expression implements Partitioning, Serializable {
@@ -37,7 +38,7 @@ public final class TokenPartitioning extends Expression implements Partitioning,
     this.buckets = buckets;
   }
 
-  /** Whether rows that match, when two lists of keys are equal, are in tasks of one number. */
+  /** Whether a join on these keys finds every pair of matching rows in tasks of the same number. */
   boolean linesUp(List<Expression> keys, TokenPartitioning other, List<Expression> otherKeys) {
     for (int i = 0; i < keys.size(); i++) {
       if (key.semanticEquals(keys.get(i)) && other.key.semanticEquals(otherKeys.get(i))) {
@@ -62,7 +63,7 @@ public final class TokenPartitioning extends Expression implements Partitioning,
         && (keys.size() == 1 || !clustered.requireAllClusterKeys());
   }
 
-  /** As with ranges, Spark can neither shuffle another input into these buckets nor pair them. */
+  /** As with a range partitioning, Spark cannot shuffle another input to match these buckets. */
   @Override
   public ShuffleSpec createShuffleSpec(ClusteredDistribution distribution) {
     return new RangeShuffleSpec(numPartitions(), distribution);
