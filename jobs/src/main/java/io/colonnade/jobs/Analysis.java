@@ -56,7 +56,7 @@ abstract class Analysis extends Job {
     if (target.isGiven() && !target.namesTable()) {
       throw new ColonnadeException("Name the table to write with --into");
     }
-    CatalogTable source = table.toRead(spark);
+    CatalogTable source = announce(table.toRead(spark));
     Dataset<Row> readings = readings(source);
     String petType = source.cqlType(Readings.PET);
     Scope scope = range.scope(session.zone(), petType.endsWith("uuid"));

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       GenerateCommand.class,
       IngestCommand.class,
+      InspectCommand.class,
       SqlCommand.class,
       RollupCommand.class,
       DailyCommand.class,

@@ -20,7 +20,7 @@ final class CopyCommand extends Job {
     if (!target.isGiven()) {
       throw new ColonnadeException("Say where to copy to: --to-store, --to-host or --into");
     }
-    CatalogTable from = table.toRead(spark);
+    CatalogTable from = announce(table.toRead(spark));
     CatalogTable to = target.table(from);
     progress("Copying " + from);
     long rows = Maintenance.copy(spark, from.sqlName(), to.sqlName(), err()::println);

@@ -47,7 +47,7 @@ final class ExportCommand extends Job {
         day == null ? new Export.Days(from, to) : new Export.Days(day, day.plusDays(1));
     // CQL allows columns whose names differ only in letter case.
     spark.conf().set("spark.sql.caseSensitive", true);
-    CatalogTable source = table.toRead(spark);
+    CatalogTable source = announce(table.toRead(spark));
     progress("Exporting " + source);
     ParquetFiles written =
         new Export(source, timeColumn, session.zone()).to(out, days, rerun.from(source));

@@ -1,8 +1,16 @@
 package io.colonnade.jobs;
 
+import io.colonnade.connector.Inspection;
 import io.colonnade.jobs.cli.SessionOptions;
+import io.colonnade.jobs.table.Catalog;
+import io.colonnade.jobs.table.CatalogTable;
+import io.colonnade.jobs.table.TableName;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Mixin;
@@ -14,12 +22,34 @@ abstract class Job implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin SessionOptions session;
 
+  private final Set<String> sources = new HashSet<>();
+  private final List<String> coverage = new ArrayList<>();
+  private boolean hasSummary;
+
   abstract void run(SparkSession spark) throws IOException;
 
   @Override
   public final Integer call() throws IOException {
     run(session.start(spec.qualifiedName()));
+    // Without a summary, standard output holds rows that another program may be reading.
+    coverage.forEach(hasSummary ? this::report : err()::println);
     return 0;
+  }
+
+  /** If a table is in a backup, says now which one, and in the summary how complete it is. */
+  final CatalogTable announce(CatalogTable table) {
+    if (table.catalog().kind() == Catalog.Kind.SNAPSHOT) {
+      Inspection backup = table.catalog().inspect();
+      TableName name = table.name();
+      String source = backup.source(name.keyspace(), name.table());
+      if (sources.add(source)) {
+        progress("Reading " + source);
+      }
+      coverage.add(
+          "Ring coverage of %s: %s"
+              .formatted(name, backup.coverage(name.keyspace(), name.table())));
+    }
+    return table;
   }
 
   final PrintWriter out() {
@@ -30,8 +60,9 @@ abstract class Job implements Callable<Integer> {
     return spec.commandLine().getErr();
   }
 
-  /** A line of the summary. */
+  /** Prints a line of the summary. */
   final void report(String line) {
+    hasSummary = true;
     out().println(line);
     out().flush();
   }

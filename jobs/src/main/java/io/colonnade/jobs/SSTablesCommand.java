@@ -29,7 +29,7 @@ final class SSTablesCommand extends Job {
 
   @Override
   void run(SparkSession spark) {
-    CatalogTable source = table.toRead(spark);
+    CatalogTable source = announce(table.toRead(spark));
     String folder = "%s/%s/%s".formatted(out, source.name().keyspace(), source.name().table());
     StoreFolders.requireOutside(spark, "--out", folder);
     progress("Writing the SSTables of " + source);

@@ -4,7 +4,11 @@ import io.colonnade.jobs.cli.BackendOptions;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.output.PrintFormat;
 import io.colonnade.jobs.table.Catalog;
+import io.colonnade.jobs.table.CatalogTable;
+import io.colonnade.jobs.table.TableName;
+import io.colonnade.storage.ColonnadeException;
 import java.util.List;
+import java.util.Locale;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,9 +41,26 @@ final class SqlCommand extends Job {
                 + "."
                 + (keyspaces.size() == 1 ? keyspaces.get(0) : Readings.KEYSPACE));
       }
+      if (catalog.kind() == Catalog.Kind.SNAPSHOT) {
+        announceNamedTables(catalog);
+      }
     }
     for (String query : queries) {
       format.print(spark.sql(query), out(), err());
+    }
+  }
+
+  /** Spark has not parsed the statements yet, so this takes every table whose name they contain. */
+  private void announceNamedTables(Catalog catalog) {
+    List<String> words = List.of(String.join(" ", queries).toLowerCase(Locale.ROOT).split("\\W+"));
+    for (TableName table : catalog.tables()) {
+      if (words.contains(table.table().toLowerCase(Locale.ROOT))) {
+        try {
+          announce(new CatalogTable(catalog, table));
+        } catch (ColonnadeException e) {
+          // A statement that really reads this table will fail with the same message.
+        }
+      }
     }
   }
 }

@@ -1,6 +1,9 @@
 package io.colonnade.deployment;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.colonnade.storage.testing.Downloads;
+import io.colonnade.storage.testing.SampleBackups;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,6 +35,13 @@ final class FileSystemsIT {
   @EnumSource(names = {"V3_5", "V4_3"})
   void requestsToS3(SparkRelease spark) {
     runWithS3(spark, OnS3.class);
+  }
+
+  @Tag("slow")
+  @Test
+  void readsAMedusaBucketFromS3() {
+    assumeTrue(SampleBackups.arePresent());
+    runWithS3(SparkRelease.V3_5, MedusaOnS3.class);
   }
 
   private static void runWithS3(SparkRelease spark, Class<?> tests) {

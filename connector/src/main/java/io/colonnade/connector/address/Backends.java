@@ -6,13 +6,16 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.Globs;
 import io.colonnade.storage.backend.cluster.Cluster;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
-import io.colonnade.storage.backend.snapshot.DataDirectory;
+import io.colonnade.storage.backend.snapshot.SnapshotOptions;
 import io.colonnade.storage.backend.snapshot.Snapshots;
+import io.colonnade.storage.backend.snapshot.ownership.Replicas;
 import io.colonnade.storage.backend.store.Store;
 import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.table.Backend;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
@@ -42,8 +45,11 @@ public final class Backends {
           "Nothing says where the data is: set path for files, or host or %s for a cluster"
               .formatted(ClusterSetting.HOST.key()));
     }
-    if (options.has(Option.SNAPSHOT)) {
-      throw new ColonnadeException("Option snapshot needs the path of a data directory");
+    for (Option option : List.of(Option.SNAPSHOT, Option.REPLICAS)) {
+      if (options.has(option)) {
+        throw new ColonnadeException(
+            "Option %s needs the path of a data directory".formatted(option.key()));
+      }
     }
     return Cluster.connect(options.cluster());
   }
@@ -55,19 +61,34 @@ public final class Backends {
     String root = options.paths().get(0);
     String tag = options.get(Option.SNAPSHOT);
     FileTree tree = new FileTree(configuration);
-    if (tag == null && !isGlob(tree, root) && !Snapshots.holdsOnlySSTables(tree, root)) {
-      if (Store.isStore(root, configuration)) {
-        return Store.open(root, configuration);
-      } else if (StoreTable.open(root, configuration) != null) {
+    if (tag == null
+        && !isGlob(tree, root)
+        && !Snapshots.isBucket(tree, root)
+        && !Snapshots.holdsOnlySSTables(tree, root)) {
+      if (tree.hasSubfolder(tree.qualify(root), "_manifest")
+          && StoreTable.open(root, configuration) != null) {
         throw new ColonnadeException(
             "%s is the folder of one table, not of keyspaces. Give the path of its store, or read it with format(\"colonnade\") and no keyspace or table"
                 .formatted(root));
+      } else if (Store.isStore(root, configuration)) {
+        return Store.open(root, configuration);
       }
     }
-    return DataDirectory.open(root, tree, tag, options.get(Option.CQL));
+    return Snapshots.open(root, tree, snapshotOptions(options));
   }
 
-  /** Whether a path stands for others. A store's own may have any characters. */
+  static SnapshotOptions snapshotOptions(Options options) {
+    String replicas = options.choice(Option.REPLICAS, List.of("quorum", "one", "any"));
+    return new SnapshotOptions(
+        options.get(Option.SNAPSHOT),
+        options.get(Option.CQL),
+        Replicas.valueOf(replicas.toUpperCase(Locale.ROOT)));
+  }
+
+  /**
+   * Whether a path is a glob that matches something. A store's own path may contain glob
+   * characters.
+   */
   private static boolean isGlob(FileTree tree, String path) {
     return Globs.mayBePattern(path)
         && tree.list(tree.qualify(path)) == null

@@ -1,6 +1,5 @@
 package io.colonnade.connector.address;
 
-import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.snapshot.Snapshots;
@@ -50,7 +49,7 @@ public record PathLocation(Options options, Configuration configuration) impleme
     if (paths.size() == 1 && isVacant(tree, paths.get(0))) {
       return null;
     }
-    return Snapshots.table(paths, tree, options.get(Option.CQL), options.get(Option.SNAPSHOT));
+    return Snapshots.table(paths, tree, Backends.snapshotOptions(options));
   }
 
   @Override

@@ -11,7 +11,7 @@ import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 /**
  * A Spark session's settings as they were at one moment.
  *
- * @param settings Hadoop's, and all of the session's too
+ * @param settings Hadoop's configuration, which also holds all of the session's settings
  */
 public record SessionSettings(
     SparkSession spark, Configuration settings, ZoneId zone, boolean caseSensitive) {

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table as a user named it, which may not exist.
  *
- * @param options those in force when it was named
- * @param catalog its catalog's alone, which a later session setting may override; null for a format
+ * @param options the options that were in force when it was named
+ * @param catalog the options of its catalog, which a later session setting may override; null for a
+ *     table that was loaded by format
  * @param time if set, the table is as it was then
  */
 public record TableAddress(
@@ -42,7 +43,7 @@ public record TableAddress(
     return TableSite.of(options, session);
   }
 
-  /** In lower case; empty for the table itself. */
+  /** The view's name in lower case, or empty for the table itself. */
   public String view() {
     return options.text(Option.VIEW).strip().toLowerCase(Locale.ROOT);
   }
@@ -63,7 +64,9 @@ public record TableAddress(
         : versioned.atVersion(options.number(Option.VERSION_AS_OF, 0, Long.MAX_VALUE));
   }
 
-  /** Equal for all names of a table that one query must read at one version. */
+  /**
+   * A key that is equal for all the names of one table, so that a query reads them at one version.
+   */
   public Object snapshotKey(Table stored) {
     // A store's table is its folder, whichever catalog or path led there.
     return stored instanceof StoreTable && !isPast()
@@ -105,7 +108,7 @@ public record TableAddress(
 
   /** The options of one read or write, under the session that runs it. */
   public Options layer(Options operation, SessionSettings running) {
-    // SQL on a format's temporary view brings no options, so not those that say where it is.
+    // SQL on a format's temporary view passes no options, so those that locate the table are kept.
     Options source =
         new Options(
             options.keep(any -> any.scope() == Option.Scope.SOURCE).values(), Map.of(), Map.of());
@@ -130,7 +133,7 @@ public record TableAddress(
     confirmEmptying("Overwriting", write);
   }
 
-  /** A store keeps the version that had the rows; a cluster does not. */
+  /** Only a cluster asks for confirmation, since a store keeps the version that had the rows. */
   public void confirmEmptying(String action, Options write) {
     if (isOnCluster() && !write.flag(Option.CONFIRM_TRUNCATE)) {
       throw new ColonnadeException(

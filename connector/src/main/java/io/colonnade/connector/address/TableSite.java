@@ -59,7 +59,7 @@ public interface TableSite {
 
   private static void requireOutsideTables(
       String root, String keyspace, Configuration configuration) {
-    // Any other name is escaped in its folder's, so it is not that of a folder that a user chose.
+    // A store escapes any other name, so its folder cannot be one that a user made.
     String folder = keyspace.matches("[\\w-]+") ? root + "/" + keyspace : root;
     OutputPaths.requireOutsideTables(folder, configuration);
   }

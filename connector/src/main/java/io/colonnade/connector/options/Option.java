@@ -6,8 +6,8 @@ public enum Option {
       "path",
       Scope.SOURCE,
       "",
-      "A table's folder or a glob of them. With `keyspace` and `table`, or on a catalog: a store or"
-          + " a Cassandra data directory"),
+      "A table's folder or a glob of them. With `keyspace` and `table`, or on a catalog: a store,"
+          + " a Cassandra data directory, or a bucket of Medusa or Scylla Manager"),
   PATHS("paths", Scope.SOURCE, "", "Several folders as a JSON array, as `load(a, b)` sets it"),
   HOST("host", Scope.SOURCE, "", "Short for `spark.cassandra.connection.host`"),
   CLUSTER(
@@ -17,13 +17,22 @@ public enum Option {
       "Also use the session's settings named `<cluster>/spark.cassandra.*`, which must exist"),
   KEYSPACE("keyspace", Scope.SOURCE, "", "The table's keyspace"),
   TABLE("table", Scope.SOURCE, "", "The table's name"),
-  SNAPSHOT("snapshot", Scope.SOURCE, "", "The tag of the snapshot to read in a data directory"),
+  SNAPSHOT(
+      "snapshot",
+      Scope.SOURCE,
+      "",
+      "The tag of the snapshot to read in a data directory, or the name of a bucket's backup, which may be `latest`"),
+  REPLICAS(
+      "replicas",
+      Scope.SOURCE,
+      "quorum",
+      "The replicas that a backup must have of every token range: `quorum`, `one` or `any`"),
   VERSION_AS_OF("versionAsOf", Scope.SOURCE, "", "The commit of a store's table to read"),
   VIEW(
       "view",
       Scope.SOURCE,
       "",
-      "`flat`, `nested`, `cells` or `history`: what SQL reads as `keyspace.table.<view>`"),
+      "`flat`, `nested`, `cells`, `files`, `partitions`, `raw` or `history`: what SQL reads as `keyspace.table.<view>`"),
   METADATA_COLUMNS(
       "metadataColumns",
       Scope.SOURCE,

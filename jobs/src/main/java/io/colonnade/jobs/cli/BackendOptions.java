@@ -3,6 +3,10 @@ package io.colonnade.jobs.cli;
 import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.storage.ColonnadeException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -23,20 +27,40 @@ public final class BackendOptions {
   @Option(
       names = "--snapshot",
       paramLabel = "DIR",
-      description = "One table's SSTables or a data directory, to read.")
+      description = "A Medusa or Scylla Manager bucket, data directories or one table's SSTables.")
   @Nullable String snapshot;
 
   @Option(
       names = "--tag",
       paramLabel = "TAG",
-      description = "With --snapshot: read the snapshot of this name, not the live files.")
+      description =
+          "With --snapshot: the backup or snapshot to read; a bucket also takes 'latest'.")
   @Nullable String tag;
 
   @Option(
       names = "--cql",
-      paramLabel = "CQL",
+      paramLabel = "CQL|FILE",
       description = "With --snapshot: the table's definition, if the files come without one.")
   @Nullable String cql;
+
+  @Option(
+      names = "--replicas",
+      paramLabel = "quorum|one|any",
+      description = "With --snapshot: the replicas that every token range needs. Default: quorum.")
+  @Nullable String replicas;
+
+  public boolean namesBackup() {
+    return tag != null;
+  }
+
+  /** A snapshot's catalog, before a backup is chosen. By default it shows an incomplete one too. */
+  public Catalog toInspect(SparkSession spark) {
+    if (snapshot == null || store != null || host != null) {
+      throw new ColonnadeException("Pass the backup to inspect as --snapshot DIR");
+    }
+    replicas = Objects.requireNonNullElse(replicas, "any");
+    return Catalog.backups(spark, CATALOG, snapshot, tag, definition(), replicas);
+  }
 
   public boolean isGiven() {
     return store != null || host != null || snapshot != null;
@@ -55,10 +79,10 @@ public final class BackendOptions {
       throw new ColonnadeException("Pass one of --store DIR, --host HOST[:PORT] or --snapshot DIR");
     }
     if (snapshot != null) {
-      return Catalog.snapshot(spark, CATALOG, snapshot, tag, cql);
+      return Catalog.backups(spark, CATALOG, snapshot, tag, definition(), replicas).chooseBackup();
     }
-    if (tag != null || cql != null) {
-      throw new ColonnadeException("--tag and --cql go with --snapshot");
+    if (tag != null || cql != null || replicas != null) {
+      throw new ColonnadeException("--tag, --cql and --replicas go with --snapshot");
     }
     return store != null
         ? Catalog.store(spark, CATALOG, store)
@@ -72,6 +96,18 @@ public final class BackendOptions {
       StoreFolders.requireOutside(spark, "--store", store);
     }
     return catalog;
+  }
+
+  /** The text of --cql, or that of the file which it names. */
+  private @Nullable String definition() {
+    if (cql == null || !(cql.endsWith(".cql") || new File(cql).exists())) {
+      return cql;
+    }
+    try {
+      return Files.readString(Path.of(cql));
+    } catch (IOException e) {
+      throw new ColonnadeException("Cannot read --cql %s: %s".formatted(cql, e), e);
+    }
   }
 
   private void requireWritable() {

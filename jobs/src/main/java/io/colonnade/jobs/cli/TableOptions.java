@@ -24,6 +24,10 @@ public final class TableOptions {
       description = "Default: pets.heartrate_v2, or the only table of a snapshot.")
   @Nullable String name;
 
+  public BackendOptions backend() {
+    return backend;
+  }
+
   public boolean namesTable() {
     return name != null;
   }
@@ -32,7 +36,7 @@ public final class TableOptions {
     return name == null ? DEFAULT : TableName.parse(name, DEFAULT.keyspace());
   }
 
-  /** The table, which must be new or able to keep all readings apart. */
+  /** The table to write readings to. If it exists, its key must be the pet and a timestamp. */
   public CatalogTable forReadings(SparkSession spark) {
     CatalogTable table = new CatalogTable(backend.toWrite(spark), name());
     table.requireShape(Readings.KEY, Readings.RATE);

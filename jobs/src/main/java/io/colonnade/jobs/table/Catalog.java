@@ -1,5 +1,6 @@
 package io.colonnade.jobs.table;
 
+import io.colonnade.connector.Inspection;
 import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
 import java.util.ArrayList;
@@ -29,29 +30,50 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
     return register(spark, name, Kind.STORE, directory);
   }
 
-  /** Refuses a store or an empty folder, since the catalog could write to those. */
-  public static Catalog snapshot(
+  /** A catalog over a server's files. Call {@link #chooseBackup} before reading its tables. */
+  public static Catalog backups(
       SparkSession spark,
       String name,
       String directory,
       @Nullable String tag,
-      @Nullable String cql) {
+      @Nullable String cql,
+      @Nullable String replicas) {
     if (StoreFolders.isTable(spark, directory)) {
       throw belongsToStore(directory);
     }
     Catalog catalog = register(spark, name, Kind.SNAPSHOT, directory);
     catalog.set("snapshot", tag);
     catalog.set("cql", cql);
-    List<String> keyspaces = catalog.keyspaces();
+    catalog.set("replicas", replicas);
+    return catalog;
+  }
+
+  /**
+   * Replaces {@code latest} with that backup's name, so that the whole command reads one backup
+   * even if a newer one starts. Refuses a store or an empty folder, since the catalog could write
+   * to those.
+   */
+  public Catalog chooseBackup() {
+    String tag = spark.conf().get(SETTING + name + ".snapshot", null);
+    if (tag != null && tag.endsWith("latest")) {
+      set("snapshot", inspect().backupName());
+    }
+    List<String> keyspaces = keyspaces();
     if (keyspaces.stream()
-        .anyMatch(keyspace -> StoreFolders.isKeyspace(spark, directory, keyspace))) {
-      throw belongsToStore(directory);
+        .anyMatch(keyspace -> StoreFolders.isKeyspace(spark, location, keyspace))) {
+      throw belongsToStore(location);
     }
     if (keyspaces.isEmpty()) {
+      // This fails with a better message if the path is next to the root of a bucket.
+      inspect();
       throw new ColonnadeException(
-          "There is no snapshot %sat %s".formatted(tag == null ? "" : "'" + tag + "' ", directory));
+          "There is no snapshot %sat %s".formatted(tag == null ? "" : "'" + tag + "' ", location));
     }
-    return catalog;
+    return this;
+  }
+
+  public Inspection inspect() {
+    return Inspection.of(spark, name);
   }
 
   private static ColonnadeException belongsToStore(String directory) {

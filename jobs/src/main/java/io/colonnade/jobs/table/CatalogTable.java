@@ -92,10 +92,15 @@ public record CatalogTable(Catalog catalog, TableName name) {
     }
   }
 
-  /** What tells this table from others of its name, wherever its files are; empty if unknown. */
+  /** The id that tells this table from others of the same name, or empty if it is unknown. */
   public String id() {
+    return property("id");
+  }
+
+  /** A table property, or the empty string if it is not set. */
+  public String property(String key) {
     return catalog.spark().sql("SHOW TBLPROPERTIES " + sqlName()).collectAsList().stream()
-        .filter(property -> property.getString(0).equals("id"))
+        .filter(property -> property.getString(0).equals(key))
         .map(property -> property.getString(1))
         .findFirst()
         .orElse("");

@@ -1,11 +1,6 @@
 package io.colonnade.storage.backend.snapshot;
 
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.backend.snapshot.definition.SchemaSources;
-import io.colonnade.storage.backend.snapshot.definition.TableIds;
-import io.colonnade.storage.backend.snapshot.folder.TableFolder;
-import io.colonnade.storage.backend.snapshot.folder.TableFolders;
-import io.colonnade.storage.files.FileScan;
 import io.colonnade.storage.files.FileSnapshot;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.files.hadoop.SharedConfiguration;
@@ -22,34 +17,34 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A server's files as a read-only table. Each query lists the folders once. If anything in them has
- * changed, it finds the files and their definition anew, since they may now be another table's.
+ * A server's files as a read-only table. In a server's own folders, each query lists them once. If
+ * anything has changed, it finds the files and their definition again, since they may now be
+ * another table's. A finished backup in a tool's bucket never changes, and is looked at only once.
  */
 final class BackupTable implements Table {
-  /** What one pass over the folders found. */
-  private record Found(TableFolders folders, TableSchema schema, FileTree.Listings listings) {}
+  /** How to look at a server's folders again, and what they held at the last look. */
+  private record Search(
+      SharedConfiguration configuration,
+      Function<FileTree, TableContents> finder,
+      FileTree.Listings listings) {}
 
-  private final SharedConfiguration configuration;
-  private final Function<FileTree, TableFolders> finder;
-  private final @Nullable String cql;
-  private final boolean alone;
   private final TableSchema schema;
   private final String location;
   private final @Nullable UUID id;
-  private Found latest;
+  private TableContents latest;
+  private @Nullable Search search;
   private boolean queried;
 
-  /** Unless the table is {@code alone}, CQL that names only other tables does not apply to it. */
-  BackupTable(
-      FileTree tree, Function<FileTree, TableFolders> finder, @Nullable String cql, boolean alone) {
-    this.finder = finder;
-    this.cql = cql;
-    this.alone = alone;
-    configuration = tree.configuration();
-    latest = find(tree);
+  BackupTable(FileTree tree, Function<FileTree, TableContents> finder) {
+    this(finder.apply(tree));
+    search = new Search(tree.configuration(), finder, tree.listings());
+  }
+
+  BackupTable(TableContents contents) {
+    latest = contents;
     schema = latest.schema();
-    location = latest.folders().describe();
-    id = TableIds.of(schema, latest.folders());
+    location = latest.location();
+    id = latest.id();
   }
 
   static ColonnadeException readOnly(String location) {
@@ -75,11 +70,10 @@ final class BackupTable implements Table {
 
   @Override
   public TableSnapshot pin() {
-    Found found = refresh();
-    TableFolders folders = found.folders();
-    Instant ttlInstant = Objects.requireNonNullElseGet(folders.createdAt(), TableSnapshot::now);
-    return new FileSnapshot(
-        this, new FileScan(found.schema(), folders.sstables()), ttlInstant, () -> false);
+    TableContents found = refresh();
+    Instant ttlInstant =
+        Objects.requireNonNullElseGet(found.provenance().time(), TableSnapshot::now);
+    return new FileSnapshot(this, found.scan(), ttlInstant, () -> false);
   }
 
   @Override
@@ -97,21 +91,20 @@ final class BackupTable implements Table {
     throw readOnly(location());
   }
 
-  private synchronized Found refresh() {
-    // Finished snapshots never change, so the pass that loaded them also serves the first query.
-    if (queried || !latest.folders().all().stream().allMatch(TableFolder::isSameSnapshot)) {
-      FileTree tree = new FileTree(configuration);
-      if (!tree.confirms(latest.listings())) {
-        latest = find(tree);
+  synchronized Provenance provenance() {
+    return latest.provenance();
+  }
+
+  private synchronized TableContents refresh() {
+    // Finished snapshots never change, so the pass that loaded one also serves the first query.
+    if (search != null && (queried || !latest.isSameSnapshot().getAsBoolean())) {
+      FileTree tree = new FileTree(search.configuration());
+      if (!tree.confirms(search.listings())) {
+        latest = search.finder().apply(tree);
+        search = new Search(search.configuration(), search.finder(), tree.listings());
       }
     }
     queried = true;
     return latest;
-  }
-
-  private Found find(FileTree tree) {
-    TableFolders folders = finder.apply(tree);
-    TableSchema defined = new SchemaSources(tree, folders).resolve(cql, alone);
-    return new Found(folders, defined, tree.listings());
   }
 }

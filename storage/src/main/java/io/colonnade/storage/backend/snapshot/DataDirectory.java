@@ -4,16 +4,17 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.snapshot.definition.SystemSchemaFiles;
 import io.colonnade.storage.backend.snapshot.folder.SnapshotManifest;
 import io.colonnade.storage.backend.snapshot.folder.TableFolder;
-import io.colonnade.storage.backend.snapshot.folder.TableFolders;
 import io.colonnade.storage.backend.snapshot.folder.TableLocation;
 import io.colonnade.storage.backend.snapshot.folder.Tags;
+import io.colonnade.storage.backend.snapshot.ownership.Replicas;
 import io.colonnade.storage.files.hadoop.FileEntry;
 import io.colonnade.storage.files.hadoop.FileTree;
-import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
-import io.colonnade.storage.table.Backend;
 import io.colonnade.storage.table.Table;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,28 +27,31 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keyspaces and tables of a server's data directory, read-only. The path may be a glob, whose
- * directories merge, or the folder of one table, which is then the only one. It lists each folder
+ * The keyspaces and tables of a server's data directory, read-only. The path may be a glob of
+ * several directories, which are merged, or the folder of a single table. It lists each folder
  * once, so open it again to see later changes.
  */
-public final class DataDirectory implements Backend {
-  /** Where a lone table is shown if nothing names its keyspace. */
+public final class DataDirectory extends ReadOnlyBackend {
+  /** The keyspace in which a single table is shown if nothing names its own. */
   private static final String DEFAULT_KEYSPACE = "default";
 
   private final FileTree tree;
   private final String path;
   private final @Nullable String tag;
-  private final @Nullable String cql;
+  private final SnapshotOptions options;
   private final List<Path> roots;
   private final boolean isOneTable;
   private @Nullable Table onlyTable;
 
-  private DataDirectory(FileTree tree, String path, @Nullable String tag, @Nullable String cql) {
+  DataDirectory(FileTree tree, String path, SnapshotOptions options) {
     this.tree = tree;
     this.path = path;
-    this.tag = tag;
-    this.cql = cql;
+    this.options = options;
+    tag = options.tag();
     roots = tree.expand(path).stream().filter(FileEntry::isFolder).map(FileEntry::path).toList();
+    if (!roots.isEmpty()) {
+      Buckets.requireUnshared(tree, roots.get(0));
+    }
     isOneTable = !roots.isEmpty() && isTableFolder(roots.get(0));
   }
 
@@ -59,13 +63,44 @@ public final class DataDirectory implements Backend {
    */
   public static DataDirectory open(
       String path, Configuration configuration, @Nullable String tag, @Nullable String cql) {
-    return open(path, new FileTree(configuration), tag, cql);
+    return new DataDirectory(
+        new FileTree(configuration), path, new SnapshotOptions(tag, cql, Replicas.QUORUM));
   }
 
-  /** The same, in a pass that may already have listed some of the folders. */
-  public static DataDirectory open(
-      String path, FileTree tree, @Nullable String tag, @Nullable String cql) {
-    return new DataDirectory(tree, path, tag, cql);
+  @Override
+  public @Nullable String backupName() {
+    return tag;
+  }
+
+  @Override
+  public List<Listed> backups() {
+    Map<String, Map<Path, Path>> byTagAndRoot = new TreeMap<>();
+    for (Path root : roots) {
+      for (Path table : isOneTable ? List.of(root) : everyTableFolder(root)) {
+        for (String name : Tags.of(tree, table)) {
+          byTagAndRoot
+              .computeIfAbsent(name, any -> new HashMap<>())
+              .putIfAbsent(root, Tags.folder(tree, table, name));
+        }
+      }
+    }
+    List<Listed> listed = new ArrayList<>();
+    byTagAndRoot.forEach(
+        (name, folders) -> {
+          Instant time =
+              folders.values().stream()
+                  .map(folder -> SnapshotManifest.createdAt(tree, folder))
+                  .filter(Objects::nonNull)
+                  .min(Comparator.naturalOrder())
+                  .orElse(null);
+          List<String> missing =
+              roots.stream()
+                  .filter(root -> !folders.containsKey(root))
+                  .map(FileTree::show)
+                  .toList();
+          listed.add(new Listed(name, time, folders.size(), missing));
+        });
+    return listed;
   }
 
   @Override
@@ -90,6 +125,9 @@ public final class DataDirectory implements Backend {
           names.add(keyspace.name());
         }
       }
+    }
+    if (names.isEmpty()) {
+      roots.forEach(root -> Buckets.requireNoRootNear(tree, root));
     }
     return List.copyOf(names);
   }
@@ -133,42 +171,12 @@ public final class DataDirectory implements Backend {
       return null;
     }
     return new BackupTable(
-        tree, pass -> open(path, pass, tag, cql).folders(keyspace, name), cql, false);
-  }
-
-  @Override
-  public void createKeyspace(String keyspace, Map<String, String> properties) {
-    throw BackupTable.readOnly(description());
-  }
-
-  @Override
-  public void dropKeyspace(String keyspace) {
-    throw BackupTable.readOnly(description());
-  }
-
-  @Override
-  public Table createTable(TableSchema schema) {
-    throw BackupTable.readOnly(description());
-  }
-
-  @Override
-  public Table stageTable(TableSchema schema, boolean replace) {
-    throw BackupTable.readOnly(description());
-  }
-
-  @Override
-  public void dropTable(String keyspace, String name) {
-    throw BackupTable.readOnly(description());
-  }
-
-  @Override
-  public void alterTable(String keyspace, String name, List<Column> add, List<Column> drop) {
-    throw BackupTable.readOnly(description());
+        tree, pass -> new DataDirectory(pass, path, options).contents(keyspace, name));
   }
 
   private Table onlyTable() {
     if (onlyTable == null) {
-      onlyTable = Snapshots.table(List.of(path), tree, cql, tag);
+      onlyTable = Snapshots.table(List.of(path), tree, options);
     }
     return onlyTable;
   }
@@ -177,7 +185,7 @@ public final class DataDirectory implements Backend {
     return roots.stream().anyMatch(root -> !tableFolders(root, keyspace, name::equals).isEmpty());
   }
 
-  private TableFolders folders(String keyspace, String name) {
+  private TableContents contents(String keyspace, String name) {
     if (!has(keyspace, name)) {
       throw new ColonnadeException(
           "The table %s.%s has changed since it was loaded: it is no longer in %s"
@@ -189,7 +197,12 @@ public final class DataDirectory implements Backend {
             .flatMap(root -> allFolders(root, keyspace, name::equals).values().stream())
             .flatMap(List::stream)
             .toList();
-    return FolderChoice.of(tree, found, Map.of(), tag);
+    List<String> passedOver = new ArrayList<>(NodeGlobs.passedOver(tree, path));
+    roots.stream()
+        .filter(root -> !tree.hasSubfolder(root, keyspace))
+        .forEach(root -> passedOver.add(FileTree.show(root)));
+    return new FolderTable(tree, FolderChoice.of(tree, found, Map.of(), tag), options)
+        .contents(roots, passedOver, false);
   }
 
   /** A mistyped tag must not look like a directory that has no tables. */
@@ -208,9 +221,17 @@ public final class DataDirectory implements Backend {
         }
       }
     }
+    roots.forEach(root -> Buckets.requireNoRootNear(tree, root));
     if (!seen.isEmpty()) {
       throw Tags.missing(FileTree.show(tree.qualify(path)), tag, Tags.of(tree, seen));
     }
+  }
+
+  private List<Path> everyTableFolder(Path root) {
+    return tree.subfolders(root).stream()
+        .flatMap(keyspace -> tree.subfolders(keyspace.path()).stream())
+        .map(FileEntry::path)
+        .toList();
   }
 
   private static String keyspaceOf(TableSchema schema) {
@@ -249,7 +270,9 @@ public final class DataDirectory implements Backend {
     return tables;
   }
 
-  /** Without the tables that lack the snapshot, or without those that were dropped. */
+  /**
+   * Leaves out the tables that lack the snapshot or, if there is no tag, those that were dropped.
+   */
   private Map<String, List<Path>> tableFolders(
       Path root, String keyspace, Predicate<String> wanted) {
     Map<String, List<Path>> tables = allFolders(root, keyspace, wanted);

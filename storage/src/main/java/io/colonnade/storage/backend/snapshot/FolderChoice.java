@@ -12,6 +12,7 @@ import io.colonnade.storage.backend.snapshot.folder.TableFolder;
 import io.colonnade.storage.backend.snapshot.folder.TableFolders;
 import io.colonnade.storage.backend.snapshot.folder.TableLocation;
 import io.colonnade.storage.backend.snapshot.folder.Tags;
+import io.colonnade.storage.files.Parallel;
 import io.colonnade.storage.files.hadoop.FileEntry;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.sstable.Component;
@@ -58,6 +59,13 @@ final class FolderChoice {
         requireOneNight(path, folders);
         requireTagOnEveryNode(tree, tree.qualify(path), folders);
       }
+      folders.stream()
+          .findFirst()
+          .ifPresent(
+              first ->
+                  Buckets.requireUnshared(
+                      tree,
+                      Objects.requireNonNullElse(TableLocation.of(first).dataDirectory(), first)));
       whole.addAll(folders);
     }
     return of(tree, List.copyOf(whole), partial, tag);
@@ -66,14 +74,16 @@ final class FolderChoice {
   /** Lists whole folders, and folders of which only some Data.db files were chosen. */
   static TableFolders of(
       FileTree tree, List<Path> whole, Map<Path, Set<String>> partial, @Nullable String tag) {
-    // Each file must come once, since old counter shards add up.
+
+    // Each file must be read only once, since the shards of old counters add up.
     Map<Path, TableFolder> folders = new LinkedHashMap<>();
-    for (Path folder :
-        withoutNamesakes(tree, tag == null ? whole : withoutUnusedDisks(tree, whole), tag)) {
-      folders.computeIfAbsent(
-          tag == null ? folder : Tags.folder(tree, folder, tag),
-          path -> TableFolder.list(tree, path, null));
-    }
+    List<Path> chosen =
+        withoutNamesakes(tree, tag == null ? whole : withoutUnusedDisks(tree, whole), tag);
+    Parallel.map(
+            chosen,
+            folder ->
+                TableFolder.list(tree, tag == null ? folder : Tags.folder(tree, folder, tag), null))
+        .forEach(folder -> folders.putIfAbsent(folder.path(), folder));
     partial.forEach(
         (folder, names) ->
             folders.computeIfAbsent(folder, path -> TableFolder.list(tree, path, names)));
@@ -136,7 +146,10 @@ final class FolderChoice {
     }
   }
 
-  /** Of the folders of tables that had one name in turn, that of the table which has it now. */
+  /**
+   * When a table was dropped and created again, its name has several folders. This picks the
+   * current one.
+   */
   private static Path current(
       FileTree tree, List<Path> namesakes, List<Path> all, @Nullable String tag) {
     List<Path> candidates =
@@ -171,8 +184,7 @@ final class FolderChoice {
 
   /**
    * A node makes a table's folder in each of its data directories, and may put nothing in some.
-   * Such a folder has no snapshot either, and is not missed if another of that table holds
-   * something.
+   * Such a folder has no snapshot either. It is left out if another folder of that table is in use.
    */
   private static List<Path> withoutUnusedDisks(FileTree tree, List<Path> folders) {
     if (folders.size() < 2) {

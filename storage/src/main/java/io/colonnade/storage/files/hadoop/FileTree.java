@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.Globs;
+import io.colonnade.storage.LocalPaths;
+import io.colonnade.storage.files.Parallel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,11 +18,11 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -31,8 +33,8 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over folders, which lists each of them once. It also reads small files, and never
- * writes. Failures name the path.
+ * One pass over folders, which remembers each listing so that a folder is listed only once. It also
+ * reads small files, and never writes. Several threads may share it. Every failure names its path.
  */
 public final class FileTree {
   private static final int MAX_TEXT_BYTES = 16 << 20;
@@ -47,9 +49,14 @@ public final class FileTree {
   public record Listings(
       Map<Path, Optional<List<FileEntry>>> folders, Map<String, List<FileEntry>> patterns) {}
 
+  /** Turns a file's bytes into a value. */
+  public interface Parser<T> {
+    T parse(InputStream in) throws IOException;
+  }
+
   private final SharedConfiguration configuration;
-  private final Map<Path, Optional<List<FileEntry>>> folders = new HashMap<>();
-  private final Map<String, List<FileEntry>> patterns = new HashMap<>();
+  private final Map<Path, Optional<List<FileEntry>>> folders = new ConcurrentHashMap<>();
+  private final Map<String, List<FileEntry>> patterns = new ConcurrentHashMap<>();
 
   public FileTree(Configuration configuration) {
     this(new SharedConfiguration(configuration));
@@ -57,6 +64,11 @@ public final class FileTree {
 
   public FileTree(SharedConfiguration configuration) {
     this.configuration = configuration;
+  }
+
+  /** A pass whose folders are not among the {@link #listings} of this one. */
+  public FileTree separatePass() {
+    return new FileTree(configuration);
   }
 
   public Listings listings() {
@@ -67,8 +79,10 @@ public final class FileTree {
   public boolean confirms(Listings earlier) {
     return earlier.patterns().entrySet().stream()
             .allMatch(found -> expand(found.getKey()).equals(found.getValue()))
-        && earlier.folders().entrySet().stream()
-            .allMatch(found -> Objects.equals(list(found.getKey()), found.getValue().orElse(null)));
+        && !Parallel.map(
+                List.copyOf(earlier.folders().entrySet()),
+                found -> Objects.equals(list(found.getKey()), found.getValue().orElse(null)))
+            .contains(false);
   }
 
   /** Whether a file is still as it was listed, found without listing its folder. */
@@ -76,7 +90,7 @@ public final class FileTree {
     Path path = file.path();
     try {
       return file.equals(
-          HadoopComponents.isLocal(path)
+          LocalPaths.isLocal(path)
               ? localEntry(file.folder(), local(path))
               : entry(fileSystem(path).getFileStatus(path)));
     } catch (FileNotFoundException e) {
@@ -92,7 +106,7 @@ public final class FileTree {
 
   /** A path as messages show it. */
   public static String show(Path path) {
-    return HadoopComponents.isLocal(path) ? path.toUri().getPath() : path.toString();
+    return LocalPaths.show(path);
   }
 
   public Path qualify(String path) {
@@ -117,7 +131,13 @@ public final class FileTree {
 
   /** A folder's entries by name, or null if there is no such folder. */
   public @Nullable List<FileEntry> list(Path folder) {
-    return folders.computeIfAbsent(folder, this::entries).orElse(null);
+    // With computeIfAbsent, a slow listing would block the threads that list other folders.
+    Optional<List<FileEntry>> listed = folders.get(folder);
+    if (listed == null) {
+      listed = entries(folder);
+      folders.put(folder, listed);
+    }
+    return listed.orElse(null);
   }
 
   /** As {@link #list}, for a folder that may have changed during this pass. */
@@ -136,21 +156,34 @@ public final class FileTree {
     return visible(folder).filter(FileEntry::isFolder).toList();
   }
 
+  public boolean hasSubfolder(Path folder, String name) {
+    return visible(folder).anyMatch(entry -> entry.isFolder() && entry.name().equals(name));
+  }
+
   /** A small file's text, or null if it does not exist. */
   public @Nullable String text(Path file) {
+    return read(
+        file,
+        in -> {
+          byte[] bytes = in.readNBytes(MAX_TEXT_BYTES + 1);
+          if (bytes.length > MAX_TEXT_BYTES) {
+            throw new ColonnadeException(
+                "%s is larger than the limit of %d bytes".formatted(show(file), MAX_TEXT_BYTES));
+          }
+          return new String(bytes, UTF_8);
+        });
+  }
+
+  /** A file's parsed content, or null if it does not exist. */
+  public <T> @Nullable T read(Path file, Parser<T> parser) {
     try (InputStream in =
-        HadoopComponents.isLocal(file)
+        LocalPaths.isLocal(file)
             ? Files.newInputStream(local(file))
             : fileSystem(file).open(file)) {
-      byte[] bytes = in.readNBytes(MAX_TEXT_BYTES + 1);
-      if (bytes.length > MAX_TEXT_BYTES) {
-        throw new ColonnadeException(
-            "%s is larger than the limit of %d bytes".formatted(show(file), MAX_TEXT_BYTES));
-      }
-      return new String(bytes, UTF_8);
+      return parser.parse(in);
     } catch (FileNotFoundException | NoSuchFileException e) {
       return null;
-    } catch (IOException e) {
+    } catch (IOException | IllegalArgumentException e) {
       throw failed(file, e);
     }
   }
@@ -173,7 +206,7 @@ public final class FileTree {
   private Optional<List<FileEntry>> entries(Path folder) {
     List<FileEntry> entries = new ArrayList<>();
     try {
-      if (HadoopComponents.isLocal(folder)) {
+      if (LocalPaths.isLocal(folder)) {
         try (DirectoryStream<java.nio.file.Path> files = Files.newDirectoryStream(local(folder))) {
           for (java.nio.file.Path file : files) {
             entries.add(localEntry(folder, file));

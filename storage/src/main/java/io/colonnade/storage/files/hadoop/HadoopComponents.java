@@ -1,5 +1,6 @@
 package io.colonnade.storage.files.hadoop;
 
+import io.colonnade.storage.LocalPaths;
 import io.colonnade.storage.sstable.Component;
 import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.Version;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,10 @@ public final class HadoopComponents implements Components {
   private final Version version;
   private final long[] lengths;
   private final long stamp;
+
+  /** The paths of the components that are not beside Data.db under the server's own names. */
+  private final @Nullable EnumMap<Component, String> moved;
+
   private final @Nullable SharedConfiguration configuration;
 
   /**
@@ -36,8 +42,18 @@ public final class HadoopComponents implements Components {
    */
   public HadoopComponents(
       SharedConfiguration configuration, Path data, Map<Component, Long> lengths, long stamp) {
-    boolean local = isLocal(data);
-    this.name = local ? data.toUri().getPath() : data.toString();
+    this(configuration, data, lengths, stamp, null);
+  }
+
+  private HadoopComponents(
+      SharedConfiguration configuration,
+      Path data,
+      Map<Component, Long> lengths,
+      long stamp,
+      @Nullable EnumMap<Component, String> moved) {
+    boolean local = LocalPaths.isLocal(data);
+    this.name = address(data);
+    this.moved = moved;
     this.version = Version.ofFile(name);
     this.lengths =
         Arrays.stream(Component.values())
@@ -47,13 +63,43 @@ public final class HadoopComponents implements Components {
     this.configuration = local ? null : configuration;
   }
 
-  static boolean isLocal(Path qualified) {
-    return "file".equals(qualified.toUri().getScheme());
+  /**
+   * Describes listed files, which a backup tool may have renamed.
+   *
+   * @param data the path of Data.db under the name that the server gave it
+   */
+  public static HadoopComponents of(
+      SharedConfiguration configuration, Path data, Map<Component, FileEntry> files) {
+    Map<Component, Long> lengths = new EnumMap<>(Component.class);
+    EnumMap<Component, String> moved = new EnumMap<>(Component.class);
+    Path folder = data.getParent();
+    long stamp = 0;
+    for (Map.Entry<Component, FileEntry> part : files.entrySet()) {
+      FileEntry file = part.getValue();
+      lengths.put(part.getKey(), file.length());
+      stamp = 31 * stamp + file.stamp();
+      if (!file.name().endsWith(part.getKey().suffix()) || !file.folder().equals(folder)) {
+        moved.put(part.getKey(), address(file.path()));
+      }
+    }
+    return new HadoopComponents(
+        configuration, data, lengths, stamp, moved.isEmpty() ? null : moved);
+  }
+
+  /** The text from which a file is opened again. Unlike a message, it keeps the whole authority. */
+  private static String address(Path file) {
+    return LocalPaths.isLocal(file) ? file.toUri().getPath() : file.toString();
   }
 
   @Override
   public String name() {
     return name;
+  }
+
+  @Override
+  public String path(Component component) {
+    String beside = component.beside(name);
+    return moved == null ? beside : moved.getOrDefault(component, beside);
   }
 
   @Override
@@ -71,7 +117,7 @@ public final class HadoopComponents implements Components {
   public String identity() {
     // A cached SSTable keeps reading with the settings that it was opened with.
     String access = configuration == null ? "" : configuration.fingerprint();
-    return name + Arrays.toString(lengths) + stamp + access;
+    return name + Arrays.toString(lengths) + stamp + moved + access;
   }
 
   @Override
@@ -90,10 +136,9 @@ public final class HadoopComponents implements Components {
   @Override
   public Source open(Component component) throws IOException {
     if (configuration == null) {
-      return new LocalSource(FileChannel.open(java.nio.file.Path.of(component.beside(name))));
+      return new LocalSource(FileChannel.open(java.nio.file.Path.of(path(component))));
     }
-    return RemoteFile.open(
-        new Path(component.beside(name)), length(component), configuration.get());
+    return RemoteFile.open(new Path(path(component)), length(component), configuration.get());
   }
 
   @Override

@@ -25,7 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reads in a child JVM with a small heap and few file handles. */
-@Tag("slow")
 class BoundedResourcesTest {
   private static final String DEFINITION =
       " (k int, c int, v int, pad text, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)";
@@ -38,6 +37,7 @@ class BoundedResourcesTest {
     node.createKeyspace("bounded");
   }
 
+  @Tag("slow")
   @Test
   void onePartitionMayBeLargerThanTheHeap() {
     node.execute("CREATE TABLE bounded.large" + DEFINITION);
@@ -65,6 +65,7 @@ class BoundedResourcesTest {
     }
   }
 
+  @Tag("gate")
   @Test
   void fiveThousandFilesMerge(@TempDir Path folder) throws IOException {
     node.execute("CREATE TABLE bounded.many" + DEFINITION);

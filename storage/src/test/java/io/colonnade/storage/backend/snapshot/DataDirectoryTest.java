@@ -58,6 +58,20 @@ class DataDirectoryTest {
   }
 
   @Test
+  void aColumnThatIsDroppedAfterASnapshotKeepsItsValuesInIt() {
+    CassandraNode node = CassandraNode.shared();
+    node.createKeyspace("regret");
+    node.execute("CREATE TABLE regret.t (k int PRIMARY KEY, v int)");
+    node.execute("INSERT INTO regret.t (k, v) VALUES (1, 2)");
+    node.snapshotKeyspace("regret", "before");
+    node.execute("ALTER TABLE regret.t DROP v");
+    node.flush("system_schema");
+    assertThat(TextRows.of(open(node, "before").table("regret", "t")))
+        .containsExactly(List.of("1", "2"));
+    assertThat(TextRows.of(open(node, null).table("regret", "t"))).containsExactly(List.of("1"));
+  }
+
+  @Test
   void aTruncatedTableIsEmptyUnlessItCouldBeABackup() {
     CassandraNode node = CassandraNode.shared();
     node.createKeyspace("emptied");

@@ -71,7 +71,8 @@ final class EmptyFolders {
   }
 
   /**
-   * Nothing tells a table that was emptied after this snapshot from a copy of the snapshot alone.
+   * Whether the folder may be a copy of this snapshot alone, which looks exactly like a table that
+   * was emptied after the snapshot.
    */
   private static boolean isBackup(FileTree tree, TableFolder folder, String tag) {
     return !tag.startsWith(TRUNCATED)

@@ -2,8 +2,6 @@ package io.colonnade.storage.backend.snapshot.definition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.backend.snapshot.folder.TableFolder;
 import io.colonnade.storage.files.FileScan;
 import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
@@ -30,60 +28,40 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the rows of a table of {@code system_schema} as text, by the names in its files' headers.
- */
+/** Reads the rows of a system table as text. The files' own headers define its columns. */
 final class SchemaRows {
-  /** A row's values that are not null. A map's keys and values alternate. */
-  record Row(String source, Map<String, List<String>> values) {
-    List<String> list(String column) {
-      return values.getOrDefault(column, List.of());
-    }
-
-    @Nullable String optional(String column) {
-      return list(column).isEmpty() ? null : list(column).get(0);
-    }
-
-    String text(String column) {
-      String value = optional(column);
-      if (value == null) {
-        throw new ColonnadeException("%s has a row without its %s".formatted(source, column));
-      }
-      return value;
-    }
-  }
-
   private SchemaRows() {}
 
-  /** The key and those of the columns that the files have, in one keyspace's rows or in all. */
-  static List<Row> read(TableFolder folder, @Nullable String keyspace, Set<String> columns) {
-    List<Components> files = folder.sstables();
-    List<Row> rows = new ArrayList<>();
+  /** The key and those of the columns that the files have, in one partition or in all. */
+  static List<SystemRow> read(
+      List<Components> files, String table, @Nullable String partition, Set<String> columns) {
+    List<SystemRow> rows = new ArrayList<>();
     if (files.isEmpty()) {
       return rows;
     }
-    TableSchema schema =
-        HeaderSchema.of(SystemSchemaFiles.KEYSPACE, folder.location().table(), files);
+    TableSchema schema = HeaderSchema.of("system", table, files);
     List<Field> fields =
         schema.columns().stream()
             .filter(column -> column.isPrimaryKey() || columns.contains(column.name()))
             .<Field>map(Field.Value::new)
             .toList();
-    List<Values> keys = keyspace == null ? null : List.of(Values.of(keyspace.getBytes(UTF_8)));
+    List<Values> keys = partition == null ? null : List.of(Values.of(partition.getBytes(UTF_8)));
+    String source = files.get(0).name().replaceFirst("[^/]*$", "");
     ScanPlan<BatchReader> plan =
         new FileScan(schema, files)
             .plan(new ScanRequest(fields, keys, Slice.ALL, Instant.now(), Splitting.into(1)));
     for (Split split : plan.splits()) {
       try (BatchReader reader = plan.readers().open(split, new Counters())) {
         for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-          addRows(batch, fields, folder.show(""), rows);
+          addRows(batch, fields, source, rows);
         }
       }
     }
     return rows;
   }
 
-  private static void addRows(Batch batch, List<Field> fields, String source, List<Row> rows) {
+  private static void addRows(
+      Batch batch, List<Field> fields, String source, List<SystemRow> rows) {
     for (int run = 0; run < batch.runs(); run++) {
       for (int row = batch.runStart(run); row < batch.runEnd(run); row++) {
         Map<String, List<String>> values = new HashMap<>();
@@ -92,7 +70,7 @@ final class SchemaRows {
           values.put(
               field.name(), texts(field, batch.vector(column), batch.isPerRun(column) ? run : row));
         }
-        rows.add(new Row(source, values));
+        rows.add(new SystemRow(source, values));
       }
     }
   }

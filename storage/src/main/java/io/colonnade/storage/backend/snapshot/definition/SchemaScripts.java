@@ -34,8 +34,8 @@ final class SchemaScripts {
 
   /**
    * @param userTypes finds the types that a script uses without defining them
-   * @param given the user's definition, beside which scripts that are unreadable or disagree are no
-   *     obstacle
+   * @param given the user's definition; if there is one, scripts that are unreadable or disagree
+   *     are ignored
    */
   SchemaScripts(
       FileTree tree, Function<String, @Nullable UserType> userTypes, @Nullable CqlParser given) {
@@ -84,7 +84,7 @@ final class SchemaScripts {
               : script.table("", script.defines(place.table()) ? place.table() : "");
       return schema.name().isEmpty() ? schema.named(place.keyspace(), place.table()) : schema;
     } catch (ColonnadeException e) {
-      // No column list can say when a view's rows are alive.
+      // A view's script cannot be ignored, since it decides when the view's rows are alive.
       if (given != null && base == null) {
         return null;
       }

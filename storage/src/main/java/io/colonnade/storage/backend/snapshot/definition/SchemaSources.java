@@ -4,23 +4,25 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.snapshot.folder.TableFolder;
 import io.colonnade.storage.backend.snapshot.folder.TableFolders;
 import io.colonnade.storage.backend.snapshot.folder.TableLocation;
+import io.colonnade.storage.files.Parallel;
 import io.colonnade.storage.files.hadoop.FileTree;
-import io.colonnade.storage.model.ddl.CqlParser;
-import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType.UserType;
-import io.colonnade.storage.model.schema.DeclaredOrder;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.model.schema.TableSchema.Dropped;
 import io.colonnade.storage.model.schema.TableSchema.Role;
 import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.Version;
-import java.util.LinkedHashMap;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a table's definition: the user's, schema.cql, {@code system_schema}, or the headers. */
+/**
+ * Finds the definition of a table in a server's folders. The sources are, in order, the user's CQL,
+ * schema.cql, {@code system_schema} and the files' headers.
+ */
 public final class SchemaSources {
   private final FileTree tree;
   private final TableFolders folders;
@@ -32,23 +34,25 @@ public final class SchemaSources {
     location = folders.all().get(0).location();
   }
 
+  /** Unless the table is read {@code alone}, CQL that names only other tables does not apply. */
   public TableSchema resolve(@Nullable String cql, boolean alone) {
     List<Components> files = folders.sstables();
     Function<String, @Nullable UserType> userTypes = HeaderSchema.userTypes(files);
-    CqlParser given = cql == null ? null : CqlParser.script(cql, userTypes);
-    if (given != null && !alone && !given.defines(location.table()) && !given.defines("")) {
-      given = null;
-    }
-    SchemaScripts scripts = new SchemaScripts(tree, userTypes, given);
+    GivenDefinition given =
+        new GivenDefinition(cql, alone, location.keyspace(), location.table(), userTypes);
+    boolean isGiven = given.script() != null;
+    SchemaScripts scripts = new SchemaScripts(tree, userTypes, given.script());
     TableSchema recorded = scripts.latest(folders.all());
     if (recorded == null || mayBeView(recorded, files)) {
-      TableSchema listed = fromSchemaTables(given != null);
+      TableSchema listed = fromSystemSchema(isGiven);
       recorded =
           recorded == null || (listed != null && listed.role() != Role.TABLE) ? listed : recorded;
     }
-    EmptyFolders.check(tree, folders, recorded != null || given != null);
-    TableSchema schema =
-        given == null || scripts.givenIsBase() ? recorded : override(given, recorded);
+    if (recorded != null) {
+      recorded = withListedDrops(recorded, isGiven);
+    }
+    EmptyFolders.check(tree, folders, recorded != null || isGiven);
+    TableSchema schema = scripts.givenIsBase() ? recorded : given.over(recorded);
     return schema == null
         ? HeaderSchema.of(location.keyspace(), location.table(), files)
         : HeaderSchema.asStored(schema, files);
@@ -60,68 +64,63 @@ public final class SchemaSources {
         && files.stream().anyMatch(file -> file.version().compareTo(Version.NA) < 0);
   }
 
-  /** Whatever the user's definition says, the id, drops, a view's role and the order stay. */
-  private TableSchema override(CqlParser given, @Nullable TableSchema recorded) {
-    if (recorded == null) {
-      return DeclaredOrder.ofScript(given.table(location.keyspace(), location.table()));
-    }
-    TableSchema schema =
-        DeclaredOrder.like(recorded, given.table(recorded.keyspace(), recorded.name()));
-    Map<String, Dropped> dropped = new LinkedHashMap<>();
-    recorded.dropped().forEach(drop -> dropped.put(drop.column().name(), drop));
-    schema.dropped().forEach(drop -> dropped.put(drop.column().name(), drop));
-    Map<String, String> options = new LinkedHashMap<>(schema.options());
-    options.compute(TableIds.OPTION, (name, id) -> recorded.options().getOrDefault(name, id));
-    TableSchema.Layout layout =
-        schema.layout() == TableSchema.Layout.CQL
-                && schema.clustering().size() == recorded.clustering().size()
-            ? recorded.layout()
-            : schema.layout();
-    return new TableSchema(
-        schema.keyspace(),
-        schema.name(),
-        schema.columns(),
-        layout,
-        List.copyOf(dropped.values()),
-        options,
-        schema.role() == Role.TABLE ? recorded.role() : schema.role(),
-        masks(recorded, schema));
+  private @Nullable TableSchema fromSystemSchema(boolean isGiven) {
+    return folders.all().stream()
+        .map(folder -> listed(tree, folder.location(), isGiven, false))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .orElse(null);
   }
 
-  /** A mask stays on its column, even on one of the key that the user's definition renames. */
-  private static Map<String, String> masks(TableSchema recorded, TableSchema given) {
-    Map<String, String> masks = new LinkedHashMap<>();
-    for (Column column : recorded.columns()) {
-      String mask = recorded.masks().get(column.name());
-      if (mask != null && column.isPrimaryKey()) {
-        given.columns(column.kind()).stream()
-            .skip(recorded.columns(column.kind()).indexOf(column))
-            .findFirst()
-            .ifPresent(renamed -> masks.put(renamed.name(), mask));
-      } else if (mask != null && given.column(column.name()) != null) {
-        masks.put(column.name(), mask);
-      }
-    }
-    masks.putAll(given.masks());
-    return masks;
+  /** Adds the drops that any node's system_schema has, since ScyllaDB's schema.cql omits them. */
+  private TableSchema withListedDrops(TableSchema schema, boolean isGiven) {
+    // A later query need not look here again, unless the table's own files have changed.
+    FileTree pass = tree.separatePass();
+    List<Dropped> drops =
+        Parallel.map(
+                folders.all(),
+                folder ->
+                    listed(pass, folder.location(), isGiven, true).stream()
+                        .flatMap(listed -> listed.dropped().stream())
+                        .filter(drop -> precedes(pass, drop, folder, schema))
+                        .toList())
+            .stream()
+            .flatMap(List::stream)
+            .toList();
+    return DroppedColumns.replace(schema, DroppedColumns.latest(drops, schema.dropped()));
   }
 
-  /** If the user gave a definition, schema tables that are unreadable are no obstacle. */
-  private @Nullable TableSchema fromSchemaTables(boolean overridden) {
-    for (TableFolder folder : folders.all()) {
-      TableLocation place = folder.location();
-      try {
-        TableSchema schema =
-            new SystemSchemaFiles(tree, place.dataDirectory(), place.tag()).table(place);
-        if (schema != null) {
-          return schema;
-        }
-      } catch (ColonnadeException e) {
-        if (!overridden) {
-          throw e;
-        }
-      }
+  /**
+   * Whether a column was dropped before the folder's snapshot was taken. A live system_schema also
+   * knows later drops, which must not hide the values that the snapshot was taken to keep.
+   */
+  private boolean precedes(FileTree pass, Dropped drop, TableFolder folder, TableSchema schema) {
+    TableLocation place = folder.location();
+    String tag = place.tag();
+    if (tag == null
+        || SystemTables.hasSnapshot(
+            pass, place.dataDirectory(), SystemSchemaFiles.KEYSPACE, "dropped_columns", tag)) {
+      return true;
     }
-    return null;
+    Instant taken = folders.createdAt();
+    return taken == null
+        ? schema.column(drop.column().name()) == null
+        : Instant.EPOCH.plus(drop.timestamp(), ChronoUnit.MICROS).isBefore(taken);
+  }
+
+  /** If the user gave a definition, a system_schema that cannot be read is no obstacle. */
+  private static Optional<TableSchema> listed(
+      FileTree pass, TableLocation place, boolean isGiven, boolean onlyWithDrops) {
+    SystemSchemaFiles system = new SystemSchemaFiles(pass, place.dataDirectory(), place.tag());
+    try {
+      return onlyWithDrops && !system.hasDroppedColumns(place.keyspace(), place.table())
+          ? Optional.empty()
+          : Optional.ofNullable(system.table(place.keyspace(), place.table(), place.id()));
+    } catch (ColonnadeException e) {
+      if (!isGiven) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 }

@@ -1,32 +1,30 @@
 package io.colonnade.storage.backend.snapshot.definition;
 
+import static io.colonnade.storage.model.schema.CqlNames.quoteIfNeeded;
+
 import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.Globs;
-import io.colonnade.storage.backend.snapshot.definition.SchemaRows.Row;
-import io.colonnade.storage.backend.snapshot.folder.TableFolder;
-import io.colonnade.storage.backend.snapshot.folder.TableLocation;
-import io.colonnade.storage.backend.snapshot.folder.Tags;
-import io.colonnade.storage.files.hadoop.FileEntry;
+import io.colonnade.storage.backend.snapshot.ownership.Replication;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.model.ddl.SystemSchema;
 import io.colonnade.storage.model.ddl.SystemSchema.ColumnRow;
 import io.colonnade.storage.model.ddl.SystemSchema.DroppedRow;
 import io.colonnade.storage.model.ddl.SystemSchema.TypeRow;
 import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.model.schema.TableSchema.Dropped;
+import io.colonnade.storage.sstable.Component;
+import io.colonnade.storage.sstable.Components;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A data directory's own {@code system_schema} tables: their snapshot with the same tag if they
- * have one, else their live files. Where there are none, it knows of nothing.
- */
+/** One node's {@code system_schema} tables. Where their files are absent, it finds nothing. */
 public final class SystemSchemaFiles {
   static final String KEYSPACE = "system_schema";
 
@@ -37,21 +35,48 @@ public final class SystemSchemaFiles {
   private static final String OBJECT_NAME = "column1";
   private static final String COLUMN_NAME = "column2";
 
-  private final FileTree tree;
-  private final List<FileEntry> folders;
-  private final @Nullable String tag;
+  /** In milliseconds this is the year 5138, and in microseconds it is 1973. */
+  private static final long LEAST_MICROSECONDS = 100_000_000_000_000L;
 
+  private static final Set<String> QUOTED_TYPES =
+      Set.of("ascii", "date", "inet", "text", "time", "timestamp", "varchar");
+
+  private final SystemTables tables;
+
+  public SystemSchemaFiles(SystemTables tables) {
+    this.tables = tables;
+  }
+
+  /** Those of a data directory: their snapshot with this tag if any, or else their live files. */
   public SystemSchemaFiles(FileTree tree, @Nullable Path dataDirectory, @Nullable String tag) {
-    this.tree = tree;
-    this.tag = tag;
-    folders =
-        dataDirectory == null ? List.of() : tree.subfolders(Globs.child(dataDirectory, KEYSPACE));
+    this(SystemTables.inDirectory(tree, dataDirectory, tag));
+  }
+
+  /** Whether ScyllaDB wrote any of these SSTables. */
+  public static boolean isScylla(List<Components> files) {
+    return files.stream().anyMatch(file -> file.has(Component.SCYLLA));
+  }
+
+  /** How a keyspace's rows are placed. The node's own two keyspaces are always local. */
+  public Replication replication(String keyspace) {
+    if (keyspace.equals(KEYSPACE) || keyspace.equals(SavedRing.KEYSPACE)) {
+      return Replication.of(Map.of("class", "LocalStrategy"));
+    }
+    Replication replication = Replication.of(keyspaces().getOrDefault(keyspace, Map.of()));
+    boolean usesTablets =
+        rows("scylla_keyspaces", keyspace, "initial_tablets").stream()
+            .anyMatch(row -> row.optional("initial_tablets") != null);
+    return usesTablets ? replication.withTablets() : replication;
+  }
+
+  boolean hasDroppedColumns(String keyspace, String table) {
+    return !rowsOf("dropped_columns", keyspace, table, "dropped_time").isEmpty();
   }
 
   /** Each keyspace with its replication settings. */
   public Map<String, Map<String, String>> keyspaces() {
     Map<String, Map<String, String>> keyspaces = new TreeMap<>();
-    for (Row row : rows("keyspaces", null, "replication")) {
+    for (SystemRow row : rows("keyspaces", null, "replication")) {
       List<String> pairs = row.list("replication");
       Map<String, String> replication = new TreeMap<>();
       for (int i = 0; i < pairs.size(); i += 2) {
@@ -71,16 +96,13 @@ public final class SystemSchemaFiles {
     return ids;
   }
 
-  /** The definition of the table whose folder this is, or null if it is unknown or was dropped. */
-  @Nullable TableSchema table(TableLocation location) {
-    String id = tableIds(location.keyspace()).get(location.table());
-    return id != null && id.equals(location.id())
-        ? table(location.keyspace(), location.table())
-        : null;
+  /** The definition of the table with this id, or null if it is unknown or was dropped. */
+  @Nullable TableSchema table(String keyspace, String name, @Nullable String id) {
+    return id != null && id.equals(tableIds(keyspace).get(name)) ? table(keyspace, name) : null;
   }
 
   @Nullable TableSchema table(String keyspace, String name) {
-    List<Row> views = rowsOf("views", keyspace, name, "base_table_name");
+    List<SystemRow> views = rowsOf("views", keyspace, name, "base_table_name");
     if (views.isEmpty()) {
       return plainTable(keyspace, name);
     }
@@ -103,20 +125,65 @@ public final class SystemSchemaFiles {
 
   private TableSchema define(
       String keyspace, String name, List<String> flags, Map<String, String> options) {
-    return new SystemSchema(keyspace, types(keyspace))
-        .table(name, flags, columns(keyspace, name), dropped(keyspace, name), options);
+    List<DroppedRow> drops = dropped(keyspace, name);
+    TableSchema schema =
+        new SystemSchema(keyspace, types(keyspace))
+            .table(name, flags, columns(keyspace, name), drops, options);
+    List<Dropped> timed = new ArrayList<>();
+    for (int i = 0; i < drops.size(); i++) {
+      // Cassandra stores the time of a drop in milliseconds, and ScyllaDB in microseconds.
+      long stored = drops.get(i).droppedMillis();
+      Dropped drop = schema.dropped().get(i);
+      timed.add(stored < LEAST_MICROSECONDS ? drop : new Dropped(drop.column(), stored));
+    }
+    return DroppedColumns.replace(schema, timed).withMasks(masks(keyspace, name));
   }
 
-  private static String id(Row table) {
+  /** Each masked column with the call of its function, as CQL. */
+  private Map<String, String> masks(String keyspace, String table) {
+    Map<String, String> masks = new HashMap<>();
+    for (SystemRow row :
+        rowsOf(
+            "column_masks",
+            keyspace,
+            table,
+            "function_keyspace",
+            "function_name",
+            "function_argument_types",
+            "function_argument_values",
+            "function_argument_nulls")) {
+      StringJoiner arguments = new StringJoiner(", ", "(", ")");
+      List<String> types = row.list("function_argument_types");
+      for (int i = 0; i < types.size(); i++) {
+        boolean isNull = row.list("function_argument_nulls").get(i).equals("1");
+        arguments.add(
+            isNull ? "null" : literal(types.get(i), row.list("function_argument_values").get(i)));
+      }
+      masks.put(
+          row.text(COLUMN_NAME),
+          quoteIfNeeded(row.text("function_keyspace"))
+              + "."
+              + quoteIfNeeded(row.text("function_name"))
+              + arguments);
+    }
+    return masks;
+  }
+
+  private static String literal(String type, String value) {
+    if (QUOTED_TYPES.contains(type)) {
+      return "'" + value.replace("'", "''") + "'";
+    }
+    return type.equals("blob") ? "0x" + value : value;
+  }
+
+  private static String id(SystemRow table) {
     return table.text("id").replace("-", "");
   }
 
-  private static Map<String, String> options(Row table) {
+  private static Map<String, String> options(SystemRow table) {
     Map<String, String> options = new HashMap<>();
     OPTIONS.forEach(option -> table.list(option).forEach(value -> options.put(option, value)));
-    table
-        .list("comment")
-        .forEach(text -> options.put("comment", "'" + text.replace("'", "''") + "'"));
+    table.list("comment").forEach(text -> options.put("comment", literal("text", text)));
     return options;
   }
 
@@ -155,24 +222,14 @@ public final class SystemSchemaFiles {
         .toList();
   }
 
-  private List<Row> rowsOf(String schemaTable, String keyspace, String table, String... columns) {
+  private List<SystemRow> rowsOf(
+      String schemaTable, String keyspace, String table, String... columns) {
     return rows(schemaTable, keyspace, columns).stream()
         .filter(row -> row.text(OBJECT_NAME).equals(table))
         .toList();
   }
 
-  private List<Row> rows(String schemaTable, @Nullable String keyspace, String... columns) {
-    List<Row> rows = new ArrayList<>();
-    for (FileEntry entry : folders) {
-      Path folder = entry.path();
-      if (TableLocation.of(folder).table().equals(schemaTable)) {
-        if (tag != null && Tags.has(tree, folder, tag)) {
-          folder = Tags.folder(tree, folder, tag);
-        }
-        rows.addAll(
-            SchemaRows.read(TableFolder.list(tree, folder, null), keyspace, Set.of(columns)));
-      }
-    }
-    return rows;
+  private List<SystemRow> rows(String schemaTable, @Nullable String keyspace, String... columns) {
+    return tables.rows(KEYSPACE, schemaTable, keyspace, columns);
   }
 }

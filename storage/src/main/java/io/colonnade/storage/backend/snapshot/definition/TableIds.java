@@ -15,7 +15,7 @@ public final class TableIds {
 
   private TableIds() {}
 
-  /** From the definition, else from the folders' names if they agree. */
+  /** Takes the id from the definition, or else from the folders' names if they agree. */
   public static @Nullable UUID of(TableSchema schema, TableFolders folders) {
     String defined = schema.options().getOrDefault(OPTION, "").replaceAll("['-]", "");
     if (defined.matches("\\p{XDigit}{32}")) {
@@ -30,7 +30,8 @@ public final class TableIds {
     return named.size() == 1 ? parse(named.get(0)) : null;
   }
 
-  private static UUID parse(String digits) {
+  /** The id that 32 hexadecimal digits spell. */
+  public static UUID parse(String digits) {
     return new UUID(
         HexFormat.fromHexDigitsToLong(digits, 0, 16),
         HexFormat.fromHexDigitsToLong(digits, 16, 32));

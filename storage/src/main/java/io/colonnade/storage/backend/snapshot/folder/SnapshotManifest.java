@@ -4,23 +4,36 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.Globs;
+import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.sstable.Component;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot's manifest.json.
  *
  * @param dataFiles the table's Data.db files in all of the node's data directories
- * @param createdAt null before Cassandra 4.1
+ * @param createdAt null before Cassandra 4.1 and ScyllaDB 2026.1
+ * @param usesTablets whether ScyllaDB's tablets, and not the ring, place the rows; null if it does
+ *     not say
  */
-public record SnapshotManifest(Set<String> dataFiles, @Nullable Instant createdAt) {
+public record SnapshotManifest(
+    Set<String> dataFiles, @Nullable Instant createdAt, @Nullable Boolean usesTablets) {
   public static final String NAME = "manifest.json";
 
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** When the snapshot in a folder was taken, or null if it does not tell. */
+  public static @Nullable Instant createdAt(FileTree tree, Path folder) {
+    Path file = Globs.child(folder, NAME);
+    String text = tree.text(file);
+    return text == null ? null : parse(FileTree.show(file), text).createdAt();
+  }
 
   static SnapshotManifest parse(String path, String text) {
     try {
@@ -35,13 +48,28 @@ public record SnapshotManifest(Set<String> dataFiles, @Nullable Instant createdA
           dataFiles.add(file.asText());
         }
       }
-      JsonNode created = root.path("created_at");
+      // From 2026.1 on, ScyllaDB lists each SSTable here, by the name of its TOC.txt.
+      for (JsonNode sstable : root.path("sstables")) {
+        dataFiles.add(
+            SSTableFiles.prefix(sstable.path("toc_name").asText()) + Component.DATA.suffix());
+      }
+      String tablets = root.path("table").path("tablets_type").textValue();
       return new SnapshotManifest(
-          dataFiles, created.isTextual() ? Instant.parse(created.asText()) : null);
+          dataFiles, timeOf(root), tablets == null ? null : !tablets.equals("none"));
     } catch (JsonProcessingException e) {
       throw new ColonnadeException(path + " is damaged: " + e.getOriginalMessage(), e);
     } catch (DateTimeException e) {
       throw new ColonnadeException(path + " is damaged: " + e.getMessage(), e);
     }
+  }
+
+  /** Cassandra writes an ISO timestamp at the top level, and ScyllaDB nests epoch seconds. */
+  private static @Nullable Instant timeOf(JsonNode root) {
+    JsonNode text = root.path("created_at");
+    JsonNode seconds = root.path("snapshot").path("created_at");
+    if (text.isTextual()) {
+      return Instant.parse(text.asText());
+    }
+    return seconds.isNumber() ? Instant.ofEpochSecond(seconds.asLong()) : null;
   }
 }

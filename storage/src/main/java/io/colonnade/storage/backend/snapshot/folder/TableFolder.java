@@ -1,14 +1,15 @@
 package io.colonnade.storage.backend.snapshot.folder;
 
+import static io.colonnade.storage.backend.snapshot.folder.SSTableFiles.prefix;
+import static java.util.stream.Collectors.toMap;
+
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.Globs;
 import io.colonnade.storage.files.hadoop.FileEntry;
 import io.colonnade.storage.files.hadoop.FileTree;
-import io.colonnade.storage.files.hadoop.HadoopComponents;
 import io.colonnade.storage.sstable.Component;
 import io.colonnade.storage.sstable.Components;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +19,17 @@ import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One folder's SSTables at one moment. Subfolders hold other data, but for two of ScyllaDB's. */
+/**
+ * The SSTables that one folder holds at one moment. Its subfolders hold other data, such as
+ * snapshots and indexes, and are left out, except for two in which ScyllaDB keeps live files.
+ */
 public final class TableFolder {
   public static final String SCHEMA = "schema.cql";
 
   private static final String UNFINISHED = "TOC.txt.tmp";
   private static final String PENDING_DELETE = "pending_delete";
 
-  /** ScyllaDB serves reads from these too. */
+  /** ScyllaDB also serves reads from the SSTables in these subfolders. */
   private static final List<String> SET_ASIDE = List.of("staging", "quarantine");
 
   private static final int MAX_LISTINGS = 20;
@@ -83,6 +87,11 @@ public final class TableFolder {
             .anyMatch(entry -> entry.name().equals(SnapshotManifest.NAME) && tree.confirms(entry));
   }
 
+  /** False for a snapshot's folder into which nothing was copied. A live folder may be empty. */
+  public boolean isSaved() {
+    return location().tag() == null || !entries.isEmpty();
+  }
+
   public Path path() {
     return path;
   }
@@ -95,8 +104,10 @@ public final class TableFolder {
     return sstables;
   }
 
-  /** Whether the user named single files, so that the rest are not missed. */
-  boolean isPartial() {
+  /**
+   * Whether the user named single files, in which case the folder's other files are not required.
+   */
+  public boolean isPartial() {
     return chosen != null;
   }
 
@@ -136,14 +147,20 @@ public final class TableFolder {
     return entries;
   }
 
-  /** Files that are being written grow, which matters only for a log. */
+  /**
+   * What must stay the same between two listings. Any file may grow, but a log's growth changes
+   * which SSTables count.
+   */
   private static List<String> names(List<FileEntry> entries) {
     return entries.stream()
         .map(entry -> entry.name() + (TransactionLog.isNamed(entry.name()) ? entry.length() : ""))
         .toList();
   }
 
-  /** Files by the prefix that an SSTable's components share. Hidden files are other programs'. */
+  /**
+   * Groups the files by the prefix that an SSTable's components share. Hidden files belong to other
+   * programs.
+   */
   private Map<String, List<FileEntry>> groupFiles() {
     Map<String, List<FileEntry>> groups = new TreeMap<>();
     for (FileEntry entry : entries) {
@@ -189,31 +206,9 @@ public final class TableFolder {
   }
 
   private void addSSTable(String prefix, List<FileEntry> files) {
-    String data = prefix + Component.DATA.suffix();
-    if (chosen != null && !chosen.contains(data)) {
-      return;
+    if (chosen == null || chosen.contains(prefix + Component.DATA.suffix())) {
+      sstables.addAll(
+          SSTableFiles.group(tree, files.stream().collect(toMap(FileEntry::name, file -> file))));
     }
-    Map<Component, Long> lengths = new EnumMap<>(Component.class);
-    long stamp = 0;
-    for (FileEntry file : files) {
-      Component component = Component.withSuffix(file.name().substring(prefix.length()));
-      if (component != null) {
-        lengths.put(component, file.length());
-        stamp = 31 * stamp + file.stamp();
-      }
-    }
-    if (lengths.containsKey(Component.DATA)) {
-      sstables.add(
-          new HadoopComponents(tree.configuration(), Globs.child(path, data), lengths, stamp));
-    } else if (lengths.containsKey(Component.STATISTICS)
-        || lengths.containsKey(Component.INDEX)
-        || lengths.containsKey(Component.PARTITIONS)) {
-      throw new ColonnadeException(
-          show(data) + " is missing, though other components of it are there");
-    }
-  }
-
-  private static String prefix(String fileName) {
-    return fileName.substring(0, fileName.lastIndexOf('-') + 1);
   }
 }

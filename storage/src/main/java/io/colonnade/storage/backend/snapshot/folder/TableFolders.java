@@ -1,6 +1,7 @@
 package io.colonnade.storage.backend.snapshot.folder;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.files.Parallel;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.sstable.Components;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,10 @@ public final class TableFolders {
 
   public TableFolders(List<TableFolder> folders) {
     this.folders = folders;
-    folders.forEach(folder -> manifests.add(folder.manifest()));
+    manifests.addAll(
+        Parallel.map(folders, folder -> Optional.ofNullable(folder.manifest())).stream()
+            .map(manifest -> manifest.orElse(null))
+            .toList());
     for (int i = 0; i < folders.size(); i++) {
       SnapshotManifest manifest = manifests.get(i);
       if (manifest != null && !folders.get(i).isPartial()) {
@@ -34,6 +39,11 @@ public final class TableFolders {
 
   public List<Components> sstables() {
     return folders.stream().flatMap(folder -> folder.sstables().stream()).toList();
+  }
+
+  /** The manifest of one of the folders, if it has one. */
+  public @Nullable SnapshotManifest manifest(TableFolder folder) {
+    return manifests.get(folders.indexOf(folder));
   }
 
   /** The earliest time at which one of the snapshots was taken. */
@@ -51,7 +61,10 @@ public final class TableFolders {
     return folders.size() == 1 ? first : "%s and %d more".formatted(first, folders.size() - 1);
   }
 
-  /** A node's other data directories have the same manifest or none; another node's has its own. */
+  /**
+   * A listed file may be in another data directory of the same node. Such a directory has the same
+   * manifest or none, whereas another node has a manifest of its own.
+   */
   private void requireListedFiles(TableFolder folder, SnapshotManifest manifest) {
     Set<String> missing = new LinkedHashSet<>(manifest.dataFiles());
     missing.removeAll(folder.fileNames());
