@@ -2,12 +2,11 @@ package io.colonnade.jobs;
 
 import io.colonnade.jobs.heartrate.AlertLossCheck;
 import io.colonnade.jobs.heartrate.Alerts;
+import io.colonnade.jobs.heartrate.RateSource;
 import io.colonnade.jobs.heartrate.Scope;
 import io.colonnade.jobs.output.Result;
 import io.colonnade.storage.ColonnadeException;
 import java.time.Duration;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,16 +45,18 @@ final class AlertsCommand extends Analysis {
   Duration gap;
 
   @Override
-  Result analyse(Dataset<Row> readings, Scope scope, String source) {
+  Result analyse(RateSource source, Scope scope) {
     if (high.relative() == low.relative() && high.value() < low.value()) {
       throw new ColonnadeException("--high %s is below --low %s".formatted(high, low));
     }
     // The whole history is read, so that a range cuts no episode and moves no baseline.
+    RateSource pets = source.where(scope.petFilter());
     return Result.within(
         scope.filter(Alerts.STARTED),
         "alerts of %s above %s or below %s for %d s, and gaps over %d s"
-            .formatted(source, high, low, sustained.toSeconds(), gap.toSeconds()),
-        new Alerts(high, low, sustained, gap).in(readings.where(scope.petFilter())),
-        new AlertLossCheck(readings.where(scope.petFilter())));
+                .formatted(source, high, low, sustained.toSeconds(), gap.toSeconds())
+            + source.valid().definition(),
+        new Alerts(high, low, sustained, gap).in(pets.readings()),
+        new AlertLossCheck(pets));
   }
 }

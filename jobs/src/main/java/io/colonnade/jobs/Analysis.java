@@ -7,9 +7,12 @@ import io.colonnade.jobs.cli.RangeOptions;
 import io.colonnade.jobs.cli.RerunOptions;
 import io.colonnade.jobs.cli.TableOptions;
 import io.colonnade.jobs.cli.TargetOptions;
+import io.colonnade.jobs.heartrate.KnownPets;
 import io.colonnade.jobs.heartrate.PetIds;
+import io.colonnade.jobs.heartrate.RateSource;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Scope;
+import io.colonnade.jobs.heartrate.ValidRates;
 import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.output.PrintFormat;
 import io.colonnade.jobs.output.Result;
@@ -19,6 +22,9 @@ import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -26,8 +32,10 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** A command that turns readings into a result, which it stores, writes as Parquet or prints. */
 abstract class Analysis extends Job {
@@ -45,8 +53,27 @@ abstract class Analysis extends Job {
       description = "How to print the result when there is no --into or --out.")
   PrintFormat format = PrintFormat.TABLE;
 
-  /** The result for a scope. {@code source} names the readings in the result's definition. */
-  abstract Result analyse(Dataset<Row> readings, Scope scope, String source);
+  @Option(
+      names = "--valid",
+      paramLabel = "MIN-MAX",
+      converter = ValidRange.class,
+      description = "Take only these rates for readings, such as 30-250. Zero is never one.")
+  ValidRates valid = ValidRates.ANY;
+
+  static final class ValidRange implements ITypeConverter<ValidRates> {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9}) ?- ?([1-9]\\d{0,8})");
+
+    @Override
+    public ValidRates convert(String text) {
+      Matcher range = RANGE.matcher(text);
+      if (!range.matches() || Integer.parseInt(range.group(1)) > Integer.parseInt(range.group(2))) {
+        throw new TypeConversionException("'" + text + "' is not a range such as 30-250");
+      }
+      return new ValidRates(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
+    }
+  }
+
+  abstract Result analyse(RateSource source, Scope scope);
 
   @Override
   final void run(SparkSession spark) throws IOException {
@@ -60,7 +87,16 @@ abstract class Analysis extends Job {
     Dataset<Row> readings = readings(source);
     String petType = source.cqlType(Readings.PET);
     Scope scope = range.scope(session.zone(), petType.endsWith("uuid"));
-    Result result = withOriginalIds(analyse(readings, scope, source.toString()), source);
+    Optional<Dataset<Row>> ids = originalIds(source);
+    if (!scope.pets().isEmpty()) {
+      boolean mayBeGone = rerun.from(source).missing() != null;
+      new KnownPets(source.toString(), readings, ids.orElse(null))
+          .require(spec.findOption("--pet").getValue(), scope, mayBeGone);
+    }
+    Result result = analyse(new RateSource(source.toString(), readings, valid), scope);
+    if (ids.isPresent()) {
+      result = result.withRows(result.rows().join(ids.get(), new String[] {Readings.PET}, "left"));
+    }
     progress("Computing " + result.definition());
     if (out != null) {
       report(
@@ -101,15 +137,14 @@ abstract class Analysis extends Job {
     return floating ? rows.where(not(col(Readings.RATE).isNaN())) : rows;
   }
 
-  private static Result withOriginalIds(Result result, CatalogTable source) {
+  private static Optional<Dataset<Row>> originalIds(CatalogTable source) {
     CatalogTable pets = source.sibling(PetIds.TABLE);
     if (!pets.exists()
         || !List.of(pets.read().columns()).contains(PetIds.ORIGINAL_ID)
         || !pets.primaryKey().equals(List.of(Readings.PET))
         || !pets.cqlType(Readings.PET).equals(source.cqlType(Readings.PET))) {
-      return result;
+      return Optional.empty();
     }
-    Dataset<Row> ids = pets.read(Readings.PET, PetIds.ORIGINAL_ID);
-    return result.withRows(result.rows().join(ids, new String[] {Readings.PET}, "left"));
+    return Optional.of(pets.read(Readings.PET, PetIds.ORIGINAL_ID));
   }
 }

@@ -1,6 +1,9 @@
 package io.colonnade.jobs;
 
+import static org.apache.spark.sql.functions.col;
+
 import io.colonnade.jobs.heartrate.LossCheck;
+import io.colonnade.jobs.heartrate.RateSource;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.heartrate.Rollup;
 import io.colonnade.jobs.heartrate.Scope;
@@ -9,8 +12,6 @@ import io.colonnade.jobs.output.Result;
 import io.colonnade.storage.ColonnadeException;
 import java.math.BigDecimal;
 import java.util.List;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,18 +34,23 @@ final class RollupCommand extends Analysis {
   List<BigDecimal> percentiles = List.of();
 
   @Override
-  Result analyse(Dataset<Row> readings, Scope scope, String source) {
+  Result analyse(RateSource source, Scope scope) {
     for (BigDecimal percentile : percentiles) {
       if (percentile.signum() < 0 || percentile.doubleValue() > 100 || percentile.scale() > 6) {
         throw new ColonnadeException(
             "--percentiles run from 0 to 100 with up to 6 decimals; found " + percentile);
       }
     }
-    Dataset<Row> covering = readings.where(scope.covering(width).filter(Readings.TIME));
+    RateSource covering = source.where(scope.covering(width).filter(Readings.TIME));
     return Result.within(
         scope.aligned(width).filter(Rollup.BUCKET),
-        "rollup of %s by %s in %s".formatted(source, width, scope.zone()),
-        Rollup.of(covering, width, percentiles),
-        new LossCheck.Buckets("bucket", Rollup.BUCKET));
+        "rollup of %s by %s in %s".formatted(source, width, scope.zone())
+            + source.valid().definition(),
+        Rollup.of(covering.readings(), width, percentiles),
+        new LossCheck.Buckets(
+            "bucket",
+            Rollup.BUCKET,
+            covering.rows(),
+            width.bucket(col(Readings.TIME)).cast("timestamp")));
   }
 }

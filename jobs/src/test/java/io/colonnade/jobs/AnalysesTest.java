@@ -135,6 +135,16 @@ final class AnalysesTest {
                         Collectors.groupingBy(
                             e -> e.getKey() / 60, Collectors.averagingInt(Map.Entry::getValue)))
                     .values();
+            // Second by second: the latest reading, unless it is 15 minutes old.
+            IntSummaryStatistics held = new IntSummaryStatistics();
+            int from100 = 0;
+            for (long second = day * 86_400; second < (day + 1) * 86_400; second++) {
+              Map.Entry<Long, Integer> latest = series.floorEntry(second);
+              if (latest != null && second - latest.getKey() < 15 * 60) {
+                held.accept(latest.getValue());
+                from100 += latest.getValue() >= 100 ? 1 : 0;
+              }
+            }
             expected.add(
                 line(
                     LocalDate.ofEpochDay(day),
@@ -144,10 +154,14 @@ final class AnalysesTest {
                     all.getMax(),
                     all.getAverage(),
                     minutes.size() / 1440.0,
+                    held.getAverage(),
+                    held.getCount() / 3600.0,
+                    (held.getCount() - from100) / 60.0,
+                    from100 / 60.0,
                     id));
           }
         });
-    assertThat(withoutUuid(rows("daily", store)))
+    assertThat(withoutUuid(rows("daily", store, "--rate-zones=100")))
         .hasSize(127)
         .containsExactlyInAnyOrderElementsOf(expected);
   }

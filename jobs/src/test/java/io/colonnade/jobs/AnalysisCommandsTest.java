@@ -71,7 +71,8 @@ final class AnalysisCommandsTest extends WithStore {
         List.of("--zone", "Europe/Paris", "--from", "2023-10-29", "--to", "2023-10-30");
     assertThat(rows("rollup", store, "--every", "hour", paris)).hasSize(3);
     assertThat(rows("daily", store, paris))
-        .containsExactly(REX + ",2023-10-29,3,62.0,60,80,70.0," + 3.0 / (25 * 60) + ",rex");
+        .containsExactly(
+            REX + ",2023-10-29,3,62.0,60,80,70.0," + 3.0 / (25 * 60) + ",70.0,0.75,rex");
   }
 
   @Test

@@ -17,6 +17,56 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 final class IngestCommandTest extends WithStore {
+  private static final Path EXPORTS =
+      Path.of(System.getProperty("colonnade.root"), "jobs/src/test/resources/exports");
+
+  @Test
+  void aDryRunSaysWhatItFoundAndWritesNothing() throws IOException {
+    Path more = file("pet,time,hr,note\nMia,2024-04-13 08:00,99,\nMia,2024-04-13 08:00,0,off\n");
+    assertThat(
+            ok(
+                "ingest",
+                store,
+                EXPORTS.resolve("long-format.csv"),
+                more,
+                "--dry-run",
+                "--zone=Europe/Paris"))
+        .contains(
+            "Read 8 rows, would store 4",
+            "2 pets, from 2024-04-13 07:00:00+02:00 to 2024-04-13 08:00:00+02:00",
+            "taken as Europe/Paris",
+            "rates from 70 to 99",
+            "1 zero",
+            "3 other measures skipped: \"BodyTemperature\"",
+            "2 columns left out: \"unit\", \"note\"");
+    assertThat(folder.resolve("a store")).doesNotExist();
+    assertThat(failure("ingest", store, EXPORTS.resolve("apple-csv/BodyMass.csv"), "--pet=Rex"))
+        .contains("BodyMass", "--rate-type");
+  }
+
+  @Test
+  void fillsTheOtherColumnsOfItsTableAndKeepsFractions() throws IOException {
+    ok(
+        "sql",
+        store,
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.heartrate_v2 TBLPROPERTIES ('cql' = 'pet_chip_id uuid, time timestamp,"
+            + " heart_rate double, steps int, temperature double, species text static,"
+            + " PRIMARY KEY (pet_chip_id, time)')");
+    assertThat(ok("ingest", store, EXPORTS.resolve("wide-measures.csv"))).contains("stored 4");
+    String totals =
+        "SELECT count(*), sum(steps), sum(heart_rate), max(temperature), min(species) FROM heartrate_v2";
+    assertThat(rows("sql", store, totals)).containsExactly("4,57,312.0,38.9,cat");
+
+    Path more = file("pet,time,hr,Steps\nMia,2024-04-13 07:01,9,6\nMia,2024-04-13 07:01,61.4,\n");
+    assertThat(ok("ingest", store, more)).contains("stored 1", "to 61.4").doesNotContain("rounded");
+    assertThat(
+            rows(
+                "sql",
+                store,
+                "SELECT steps, temperature, species FROM heartrate_v2 WHERE heart_rate = 61.4"))
+        .containsExactly("6,38.8,cat");
+  }
 
   @Test
   void aBadLineStoresNothingUnlessItIsSetAside() throws IOException {

@@ -24,7 +24,7 @@ import org.apache.spark.sql.Row;
  * So one that changed is missing only if the source lacks readings that it was made from, which are
  * all those of an episode, and the two on either side of a gap.
  */
-public record AlertLossCheck(Dataset<Row> readings) implements LossCheck {
+public record AlertLossCheck(RateSource source) implements LossCheck {
   @Override
   public String noun() {
     return "alert";
@@ -50,14 +50,16 @@ public record AlertLossCheck(Dataset<Row> readings) implements LossCheck {
     Column days = when(isGap, array_distinct(array(first, last))).otherwise(sequence(first, last));
     Dataset<Row> intact =
         changed
-            .select(PET, STARTED, ENDED, KIND, "readings")
+            .select(PET, STARTED, ENDED, KIND, "readings", "peak_rate")
             .withColumn("day", explode(days))
             .join(
-                readings.where(col(RATE).isNotNull()).withColumn("day", to_date(col(TIME))),
+                source.rows().where(col(RATE).isNotNull()).withColumn("day", to_date(col(TIME))),
                 new String[] {PET, "day"})
             .where(
                 when(isGap, col(TIME).isin(col(STARTED), col(ENDED)))
                     .otherwise(col(TIME).between(col(STARTED), col(ENDED))))
+            // An earlier release took zeros for readings, in a gap's ends and in low episodes.
+            .where(source.valid().filter().or(isGap).or(col("peak_rate").leq(0)))
             .groupBy(col(PET), col(STARTED), when(isGap, 2).otherwise(col("readings")).as("needed"))
             .count()
             .where(col("count").geq(col("needed")));

@@ -54,18 +54,19 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap) {
     }
   }
 
+  /** Every row must have a rate. */
   public Dataset<Row> in(Dataset<Row> readings) {
     WindowSpec series = Window.partitionBy(PET).orderBy(TIME);
     Column afterGap = millisBetween(PREVIOUS, TIME).gt(gap.toMillis());
     // Windows of plain columns come first, because the scan can then compute them.
-    Dataset<Row> rated = readings.where(col(RATE).isNotNull());
+
     Dataset<Row> paired =
-        rated.select(
+        readings.select(
             col("*"),
             lag(TIME, 1).over(series).as(PREVIOUS),
             lag(RATE, 1).over(series).as(PREVIOUS_RATE));
     Dataset<Row> marked =
-        (high.relative() || low.relative() ? paired.join(baselines(rated), PET) : paired)
+        (high.relative() || low.relative() ? paired.join(baselines(readings), PET) : paired)
             .withColumn(KIND, kindOf(RATE))
             .withColumn(LIMIT, when(col(KIND).equalTo("high"), high.rate()).otherwise(low.rate()));
     Column continues =

@@ -39,7 +39,6 @@ public final class Daily {
             sum(RATE).as("total"),
             min(RATE).as("min_rate"),
             max(RATE).as("max_rate"))
-        .where(col("readings").gt(0))
         .groupBy(col(PET), to_date(col("minute")).as(DAY))
         .agg(
             sum("readings").as("readings"),

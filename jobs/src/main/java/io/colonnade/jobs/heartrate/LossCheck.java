@@ -2,6 +2,8 @@ package io.colonnade.jobs.heartrate;
 
 import static io.colonnade.jobs.heartrate.Readings.PET;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.lit;
 
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -26,15 +28,32 @@ public interface LossCheck {
     return col("stored." + column).equalTo(col("fresh." + column));
   }
 
-  /** Rows that count the readings of a fixed period, so that a lower count shows a loss. */
-  record Buckets(String noun, String timeColumn) implements LossCheck {
+  /**
+   * Rows that count the readings of a fixed period, so that a lower count shows a loss.
+   *
+   * @param rows the source's, zeros included
+   * @param period gives a source row's value of the time column
+   */
+  record Buckets(String noun, String timeColumn, Dataset<Row> rows, Column period)
+      implements LossCheck {
     @Override
     public Dataset<Row> missing(Dataset<Row> stored, Dataset<Row> fresh) {
+      Dataset<Row> fewer = withFewer(stored, fresh, lit(true)).localCheckpoint();
+      // A result of an earlier release counted zeros, which its minimum shows.
+      if (fewer.where(col("min_rate").leq(0)).isEmpty()) {
+        return fewer;
+      }
+      Dataset<Row> withZeros =
+          rows.groupBy(col(PET), period.as(timeColumn)).agg(count(Readings.RATE).as("readings"));
+      return withFewer(fewer, withZeros, col("stored.min_rate").leq(0));
+    }
+
+    /** The stored rows, except those for which a comparable fresh one has as many readings. */
+    private Dataset<Row> withFewer(Dataset<Row> stored, Dataset<Row> fresh, Column comparable) {
       Column asMany =
           col("stored.readings").isNull().or(col("stored.readings").leq(col("fresh.readings")));
-      return stored
-          .as("stored")
-          .join(fresh.as("fresh"), same(PET).and(same(timeColumn)).and(asMany), "left_anti");
+      Column intact = same(PET).and(same(timeColumn)).and(asMany).and(comparable);
+      return stored.as("stored").join(fresh.as("fresh"), intact, "left_anti");
     }
 
     @Override

@@ -19,7 +19,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Statistics for each pet and bucket of time that has a rate. */
+/** Statistics for each pet and bucket of time. Every row must have a rate. */
 public final class Rollup {
   public static final String BUCKET = "bucket";
 
@@ -43,7 +43,6 @@ public final class Rollup {
         readings
             .groupBy(col(PET), width.bucket(col(TIME)).as(BUCKET))
             .agg(count(RATE).as("readings"), statistics.toArray(Column[]::new))
-            .where(col("readings").gt(0))
             .withColumn(BUCKET, col(BUCKET).cast("timestamp"));
     for (int i = 0; i < percentiles.size(); i++) {
       String name = percentiles.get(i).stripTrailingZeros().toPlainString().replace('.', '_');

@@ -3,6 +3,7 @@ package io.colonnade.jobs.heartrate;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -27,6 +28,10 @@ public record Scope(List<String> pets, @Nullable Instant from, @Nullable Instant
   public Scope covering(Width width) {
     return new Scope(
         pets, aligned(width).from, to == null ? null : width.endOfBucketsBefore(to, zone), zone);
+  }
+
+  public Scope earlierBy(Duration lead) {
+    return new Scope(pets, from == null ? null : from.minus(lead), to, zone);
   }
 
   public Column petFilter() {

@@ -29,7 +29,7 @@ public enum Width {
    * The grouping key of a time's bucket. Cast to a timestamp, it is the bucket's start. Where the
    * clocks go back to midnight, as in the Azores, {@code date_trunc} would cut the day in two.
    */
-  Column bucket(Column time) {
+  public Column bucket(Column time) {
     return this == DAY ? to_date(time) : date_trunc(toString(), time);
   }
 

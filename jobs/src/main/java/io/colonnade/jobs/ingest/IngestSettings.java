@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What the user said about the files. What is null is inferred from them.
  *
  * @param zone the zone of times that carry no offset
+ * @param encoding that of text files; null for UTF-8
+ * @param keepFractions whether the table can hold a rate such as 61.4
  * @param keepRejects whether to read on after a bad line
  */
 public record IngestSettings(
@@ -16,6 +18,8 @@ public record IngestSettings(
     @Nullable String timeFormat,
     ZoneId zone,
     @Nullable Pass repeatedHour,
+    @Nullable String encoding,
+    boolean keepFractions,
     boolean keepRejects)
     implements Serializable {
 

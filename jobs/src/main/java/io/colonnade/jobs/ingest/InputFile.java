@@ -1,11 +1,7 @@
 package io.colonnade.jobs.ingest;
 
 import io.colonnade.jobs.files.FileSystems;
-import io.colonnade.jobs.ingest.formats.ColumnChoice;
-import io.colonnade.jobs.ingest.formats.CsvFormat;
 import io.colonnade.jobs.ingest.formats.FileRange;
-import io.colonnade.jobs.ingest.formats.JsonLinesFormat;
-import io.colonnade.jobs.ingest.formats.Lines;
 import io.colonnade.jobs.ingest.formats.ParquetFormat;
 import io.colonnade.jobs.ingest.formats.RecordFormat;
 import io.colonnade.jobs.ingest.time.TimeParser;
@@ -14,14 +10,11 @@ import io.colonnade.storage.Globs;
 import io.colonnade.storage.LocalPaths;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -33,10 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param timeFormat as for {@link TimeParser}
  */
 record InputFile(
-    Path path, long length, boolean splittable, RecordFormat format, @Nullable String timeFormat)
+    Path path,
+    @Nullable String encoding,
+    long length,
+    boolean splittable,
+    RecordFormat format,
+    @Nullable String timeFormat)
     implements Serializable {
-  private static final int HEAD_LINES = 100;
-  private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
   /** The files that the arguments name, in their order; those of a folder or glob by name. */
   static List<InputFile> find(List<String> arguments, Configuration conf, IngestSettings settings) {
@@ -79,44 +75,20 @@ record InputFile(
       throw new ColonnadeException(name(path) + " is empty, or a pipe, which cannot be read twice");
     }
     try {
-      boolean splittable = Lines.codec(path, conf) == null;
-      RecordFormat format =
-          isParquet(path, conf)
-              ? ParquetFormat.recognise(name(path), path, conf, settings.columns())
-              : textFormat(path, conf, settings.columns());
-      return new InputFile(path, length, splittable, format, settings.timeFormat());
+      FileRange file = FileRange.whole(path, settings.encoding());
+      RecordFormat format = new Recogniser(name(path), file, conf).format(settings.columns());
+      boolean transcoded = file.encoding() != null && !(format instanceof ParquetFormat);
+      boolean splittable = format.splittable() && !transcoded && file.codec(conf) == null;
+      return new InputFile(
+          path,
+          file.encoding(),
+          length,
+          splittable,
+          format,
+          format.timeFormat(settings.timeFormat()));
     } catch (IOException e) {
       throw unreadable(name(path), e);
     }
-  }
-
-  private static boolean isParquet(Path path, Configuration conf) throws IOException {
-    try (FSDataInputStream in = FileSystems.of(path, conf).open(path)) {
-      return Arrays.equals(in.readNBytes(PARQUET_MAGIC.length), PARQUET_MAGIC);
-    }
-  }
-
-  private static RecordFormat textFormat(Path path, Configuration conf, ColumnChoice choice)
-      throws IOException {
-    List<String> head = new ArrayList<>();
-    try (Lines lines = new Lines(FileRange.whole(path), conf)) {
-      for (String line = lines.next();
-          line != null && head.size() < HEAD_LINES;
-          line = lines.next()) {
-        head.add(line);
-      }
-    }
-    String first =
-        head.stream()
-            .filter(line -> !line.isBlank())
-            .findFirst()
-            .orElseThrow(() -> new ColonnadeException(name(path) + " is empty"));
-    if (first.indexOf('\0') >= 0) {
-      throw new ColonnadeException(name(path) + " is not UTF-8 text. Save it as CSV in UTF-8");
-    }
-    return JsonLinesFormat.suits(head)
-        ? JsonLinesFormat.recognise(name(path), head, choice)
-        : CsvFormat.recognise(name(path), head, choice);
   }
 
   static ColonnadeException unreadable(String name, IOException cause) {
@@ -132,10 +104,10 @@ record InputFile(
   }
 
   InputFile withTimeFormat(String other) {
-    return new InputFile(path, length, splittable, format, other);
+    return new InputFile(path, encoding, length, splittable, format, other);
   }
 
   InputFile unsplit() {
-    return new InputFile(path, length, false, format, timeFormat);
+    return new InputFile(path, encoding, length, false, format, timeFormat);
   }
 }

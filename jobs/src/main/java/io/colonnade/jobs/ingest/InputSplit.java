@@ -29,7 +29,11 @@ record InputSplit(int index, int fileIndex, InputFile file, FileRange range)
       for (long i = 0; i < count; i++) {
         long end = i == count - 1 ? Long.MAX_VALUE : (i + 1) * step;
         splits.add(
-            new InputSplit(splits.size(), index, file, new FileRange(file.path(), i * step, end)));
+            new InputSplit(
+                splits.size(),
+                index,
+                file,
+                new FileRange(file.path(), file.encoding(), i * step, end)));
       }
     }
     return splits;

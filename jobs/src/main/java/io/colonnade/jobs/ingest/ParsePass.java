@@ -41,10 +41,11 @@ record ParsePass(
     // Small files share a task.
     int tasks =
         (int) Math.min(splits.size(), context.defaultParallelism() * (4 + bytes / splitSize));
+    boolean wide = WideReading.areNeeded(files, settings);
     JavaRDD<Serializable> items =
         context
             .parallelize(splits, tasks)
-            .flatMap(split -> parse(split, conf.value(), settings))
+            .flatMap(split -> parse(split, conf.value(), settings, wide))
             .persist(StorageLevel.DISK_ONLY());
     return new ParsePass(files, splits, only(SplitSummary.class, items).collect(), items);
   }
@@ -54,12 +55,12 @@ record ParsePass(
   }
 
   private static Iterator<Serializable> parse(
-      InputSplit split, SerializableConfiguration conf, IngestSettings settings) {
+      InputSplit split, SerializableConfiguration conf, IngestSettings settings, boolean wide) {
     try {
       Records records = split.open(conf.value());
       TaskFailureListener close = (task, failure) -> IOUtils.closeStream(records);
       TaskContext.get().addTaskFailureListener(close);
-      return new SplitParser(split, records, settings);
+      return new SplitParser(split, records, settings, wide);
     } catch (IOException e) {
       throw InputFile.unreadable(split.file().name(), e);
     }

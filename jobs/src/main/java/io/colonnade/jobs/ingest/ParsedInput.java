@@ -3,12 +3,14 @@ package io.colonnade.jobs.ingest;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.ingest.formats.BadLineException;
+import io.colonnade.jobs.ingest.formats.Measure;
 import io.colonnade.jobs.ingest.shuffle.BlockShuffle;
 import io.colonnade.jobs.ingest.shuffle.PackedBlocks;
 import io.colonnade.jobs.ingest.time.DateOrder;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import io.colonnade.storage.ColonnadeException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +27,28 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** Files that have been parsed and can be stored. Closing it frees what the executors keep. */
 public final class ParsedInput implements AutoCloseable {
+  private static final int TYPES_SHOWN = 20;
+
   private final SparkSession spark;
   private final ParsePass parse;
+  private final IngestSettings settings;
   private final JavaRDD<Serializable> items;
   private final long unsettledTimes;
   private final CollectionAccumulator<long[]> duplicatesByTask;
 
   /**
-   * What became of the records. Each one read is stored, empty, a duplicate or rejected.
+   * What became of the records. Each one read is stored, or skipped for one reason.
    *
    * @param duplicates readings replaced by a later one of the same pet and millisecond
+   * @param captions rows of totals or units
    * @param repeatedTimes readings in a repeated hour that were placed by the order of the lines
    */
   public record Summary(
@@ -48,11 +56,13 @@ public final class ParsedInput implements AutoCloseable {
       long emptyRates,
       long duplicates,
       long rejected,
+      long otherMeasures,
+      long captions,
       long roundedRates,
       long truncatedTimes,
       long repeatedTimes) {
     public long skipped() {
-      return emptyRates + duplicates + rejected;
+      return emptyRates + duplicates + rejected + otherMeasures + captions;
     }
 
     public long stored() {
@@ -63,6 +73,7 @@ public final class ParsedInput implements AutoCloseable {
   private ParsedInput(SparkSession spark, ParsePass parse, IngestSettings settings) {
     this.spark = spark;
     this.parse = parse;
+    this.settings = settings;
     this.duplicatesByTask = spark.sparkContext().collectionAccumulator();
     if (!settings.keepRejects()) {
       parse.summaries().stream()
@@ -74,6 +85,13 @@ public final class ParsedInput implements AutoCloseable {
     List<DateOrder> orders = parse.dateOrders();
     for (int i = 0; i < orders.size(); i++) {
       orders.get(i).requireSettled(parse.files().get(i).name());
+    }
+    long others = total(summary -> summary.otherMeasures);
+    if (others > 0
+        && others + total(summary -> summary.captions) == total(summary -> summary.records)) {
+      throw new ColonnadeException(
+          "No line is a heart rate; their types are such as %s. If one of them is, name it with --rate-type"
+              .formatted(otherTypes().stream().limit(TYPES_SHOWN).toList()));
     }
     if (total(summary -> summary.repeatedTimes) == 0) {
       items = parse.items();
@@ -129,12 +147,14 @@ public final class ParsedInput implements AutoCloseable {
   }
 
   private void refuse(BadLine bad) {
+    boolean anyGood = extent().pets() > 0;
     throw new ColonnadeException(
-        "%s, line %d: %s. Nothing was stored; --rejects DIR sets bad lines aside"
+        "%s, line %d: %s. Nothing was stored%s"
             .formatted(
                 parse.splits().get(bad.split()).file().name(),
                 parse.linesBefore()[bad.split()] + bad.line(),
-                bad.reason()));
+                bad.reason(),
+                anyGood ? "; --rejects DIR sets bad lines aside" : ""));
   }
 
   /** The columns taken, once for each different choice. */
@@ -145,8 +165,54 @@ public final class ParsedInput implements AutoCloseable {
         .toList();
   }
 
-  /** One row for each pet and millisecond: the last in the input. */
+  /** The files' columns that nothing is taken from. */
+  public List<String> columnsLeftOut() {
+    return parse.files().stream()
+        .flatMap(file -> file.format().columns().leftOut().stream())
+        .map(BadLineException::shown)
+        .distinct()
+        .toList();
+  }
+
+  /** Some types of the measures that were skipped. */
+  public List<String> otherTypes() {
+    return parse.summaries().stream()
+        .flatMap(summary -> summary.otherTypes.stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** What the good lines span, with those that a later duplicate replaces. */
+  public Extent extent() {
+    Extent extent = new Extent();
+    parse.summaries().forEach(summary -> extent.add(summary.extent));
+    return extent;
+  }
+
+  /** Whether some time had neither an offset nor a zone beside it. */
+  public boolean zoneAssumed() {
+    return parse.summaries().stream().anyMatch(summary -> summary.zoneAssumed);
+  }
+
+  /** Completes the {@link #summary} without {@link #readings}. */
+  public void countDuplicates() {
+    packedReadings().count();
+  }
+
+  /** One row for each pet and millisecond: the last in the input. A null is an empty cell. */
   public Dataset<Row> readings() {
+    if (!WideReading.areNeeded(parse.files(), settings)) {
+      return packedReadings();
+    }
+    countDuplicates();
+    List<Measure> columns = new ArrayList<>(settings.columns().measures());
+    DataType rate = settings.keepFractions() ? DataTypes.DoubleType : DataTypes.IntegerType;
+    columns.add(0, new Measure(Readings.RATE, rate));
+    return WideReading.distinct(spark, ParsePass.only(WideReading.class, items), columns);
+  }
+
+  private Dataset<Row> packedReadings() {
     return BlockShuffle.distinctReadings(
         spark,
         ParsePass.only(PackedBlocks.class, items),
@@ -209,6 +275,8 @@ public final class ParsedInput implements AutoCloseable {
         total(summary -> summary.emptyRates),
         duplicates.values().stream().mapToLong(Long::longValue).sum(),
         total(summary -> summary.badLines) + unsettledTimes,
+        total(summary -> summary.otherMeasures),
+        total(summary -> summary.captions),
         total(summary -> summary.roundedRates),
         total(summary -> summary.truncatedTimes),
         total(summary -> summary.repeatedTimes) - unsettledTimes);

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reading at a local time that the clock showed twice. Only its place among the pet's other
@@ -14,11 +15,18 @@ import java.util.List;
  *
  * @param millis the earlier of the two instants
  * @param repeatMillis the distance to the later one
+ * @param values those of a {@link WideReading}, or none
  * @param asBadLine what to report if it cannot be told
  */
 @DefaultSerializer(JavaSerializer.class)
 record RepeatedTime(
-    Hour hour, String id, long millis, int repeatMillis, int rate, BadLine asBadLine)
+    Hour hour,
+    String id,
+    long millis,
+    int repeatMillis,
+    int rate,
+    List<@Nullable String> values,
+    BadLine asBadLine)
     implements Serializable {
 
   /** One pet's repeated hour in one file, known by the instant at which the clock went back. */
@@ -41,10 +49,13 @@ record RepeatedTime(
     for (int i = 0; i < readings.size(); i++) {
       RepeatedTime reading = readings.get(i);
       boolean later = oldestFirst > 0 ? i >= oldestFirst : i < newestFirst;
-      packer.add(
-          packer.pet(reading.id),
-          reading.millis + (later ? reading.repeatMillis : 0),
-          reading.rate);
+      long millis = reading.millis + (later ? reading.repeatMillis : 0);
+      packer.add(packer.pet(reading.id), millis, reading.rate);
+      if (!reading.values.isEmpty()) {
+        BadLine place = reading.asBadLine;
+        settled.add(
+            WideReading.at(place.split(), place.line(), reading.hour.pet, millis, reading.values));
+      }
     }
     settled.add(packer.drain());
     return settled;

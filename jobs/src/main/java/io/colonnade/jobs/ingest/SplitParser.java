@@ -1,8 +1,12 @@
 package io.colonnade.jobs.ingest;
 
 import io.colonnade.jobs.ingest.formats.BadLineException;
+import io.colonnade.jobs.ingest.formats.Captions;
+import io.colonnade.jobs.ingest.formats.Cells;
 import io.colonnade.jobs.ingest.formats.Columns;
+import io.colonnade.jobs.ingest.formats.Measure;
 import io.colonnade.jobs.ingest.formats.RateParser;
+import io.colonnade.jobs.ingest.formats.RateTypes;
 import io.colonnade.jobs.ingest.formats.Records;
 import io.colonnade.jobs.ingest.shuffle.BlockPacker;
 import io.colonnade.jobs.ingest.shuffle.PackedBlocks;
@@ -10,22 +14,29 @@ import io.colonnade.jobs.ingest.shuffle.RangeBounds;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Parses every record of a split. It yields {@link PackedBlocks}, {@link RepeatedTime}s and, if
- * they are kept, {@link BadLine}s, and last of all one {@link SplitSummary}.
+ * Parses every record of a split. It yields {@link PackedBlocks}, {@link RepeatedTime}s, {@link
+ * WideReading}s if asked and, if they are kept, {@link BadLine}s, and last of all one {@link
+ * SplitSummary}.
  */
 final class SplitParser implements Iterator<Serializable> {
   /** Unless bad lines are kept, reading on serves only to settle the order of dates. */
   private static final int BAD_LINES_BEFORE_GIVING_UP = 1000;
 
   private static final int IDS_KEPT = 1000;
+  private static final int TYPES_KEPT = 100;
 
   private final InputSplit split;
   private final Records records;
@@ -37,15 +48,23 @@ final class SplitParser implements Iterator<Serializable> {
   private final RangeBounds.Sampler sampler;
   private final SplitSummary summary = new SplitSummary();
   private final Queue<Serializable> ready = new ArrayDeque<>();
+  private final RateTypes rateTypes;
+  private final boolean wide;
+  private final Map<Day, Integer> ratesOfDays = new HashMap<>();
   private boolean finished;
 
+  private record Day(BlockPacker.Pet pet, long start) {}
+
   /** Closes the records when it reaches their end. */
-  SplitParser(InputSplit split, Records records, IngestSettings settings) {
+  SplitParser(InputSplit split, Records records, IngestSettings settings, boolean wide) {
+    this.wide = wide;
+    this.rateTypes = new RateTypes(settings.columns().rateTypes());
     this.split = split;
     this.records = records;
     this.settings = settings;
     this.columns = split.file().format().columns();
-    this.times = new TimeParser(split.file().timeFormat(), settings.zone());
+    this.times =
+        new TimeParser(split.file().timeFormat(), columns.utc() ? ZoneOffset.UTC : settings.zone());
     this.packer = new BlockPacker(split.index());
     this.sampler = new RangeBounds.Sampler(split.index(), summary.samples);
   }
@@ -77,14 +96,22 @@ final class SplitParser implements Iterator<Serializable> {
       return;
     }
     long line = records.lines();
+    List<String> cells = null;
     try {
-      List<String> cells = records.cells();
+      cells = records.cells();
       if (cells != null) {
         parse(cells, line);
         summary.records++;
       }
     } catch (BadLineException e) {
-      reject(new BadLine(split.index(), line, String.valueOf(e.getMessage()), records.text()));
+      List<String> found = cells == null ? List.of() : cells;
+      if (Captions.include(
+          records.text(), Cells.at(found, columns.time()), Cells.at(found, columns.rate()))) {
+        summary.records++;
+        summary.captions++;
+      } else {
+        reject(new BadLine(split.index(), line, String.valueOf(e.getMessage()), records.text()));
+      }
     }
     if (packer.isFull()) {
       drain();
@@ -93,6 +120,7 @@ final class SplitParser implements Iterator<Serializable> {
 
   private void drain() {
     PackedBlocks blocks = packer.drain();
+    ratesOfDays.clear();
     blocks.sample(sampler);
     blocks.originalIds().stream()
         .limit(IDS_KEPT - summary.originalIds.size())
@@ -101,40 +129,103 @@ final class SplitParser implements Iterator<Serializable> {
   }
 
   private void parse(List<String> cells, long line) {
+    if (columns.type() != Columns.ABSENT && !rateTypes.includes(cells.get(columns.type()))) {
+      summary.otherMeasures++;
+      if (summary.otherTypes.size() < TYPES_KEPT) {
+        summary.otherTypes.add(BadLineException.shown(cells.get(columns.type())));
+      }
+      return;
+    }
     String id =
         columns.pet() == Columns.ABSENT
             ? Objects.requireNonNull(settings.columns().pet())
             : cells.get(columns.pet());
     BlockPacker.Pet pet = packer.pet(id);
+    if (columns.zone() != Columns.ABSENT) {
+      times.useZone(Cells.at(cells, columns.zone()));
+    }
     String time = split.time(cells);
-    long millis = times.parse(time);
+    long millis = times.parse(time) + records.elapsedMillis();
     int rate = rates.parse(cells.get(columns.rate()));
-    if (rate == RateParser.EMPTY) {
+    List<@Nullable String> values = wide ? values(cells, rate) : List.of();
+    if (rate == RateParser.EMPTY && values.stream().allMatch(Objects::isNull)) {
       summary.emptyRates++;
       return;
     }
-    summary.roundedRates += rates.rounded() ? 1 : 0;
-    summary.truncatedTimes += times.truncated() ? 1 : 0;
+    if (times.dateOnly()) {
+      requireOneRateADay(new Day(pet, millis), time, rate);
+    }
     int repeat = times.repeatMillis();
-    if (repeat == 0 || settings.repeatedHour() != null) {
-      boolean later = settings.repeatedHour() == IngestSettings.Pass.LATER;
-      packer.add(pet, millis + (later ? repeat : 0), rate);
+    millis += settings.repeatedHour() == IngestSettings.Pass.LATER ? repeat : 0;
+    count(pet, millis, rate, values);
+    // Wide readings are packed too, since the blocks also give the ids and count the duplicates.
+    int packedRate = Math.max(rate, 0);
+    if (repeat != 0 && settings.repeatedHour() == null) {
+      summary.repeatedTimes++;
+      RepeatedTime.Hour hour =
+          new RepeatedTime.Hour(split.fileIndex(), pet.uuid(), times.clockChange());
+      ready.add(
+          new RepeatedTime(hour, id, millis, repeat, packedRate, values, unsettled(time, line)));
       return;
     }
-    summary.repeatedTimes++;
+    packer.add(pet, millis, packedRate);
+    if (wide) {
+      ready.add(WideReading.at(split.index(), line, pet.uuid(), millis, values));
+    }
+  }
+
+  private List<@Nullable String> values(List<String> cells, int rate) {
+    List<@Nullable String> values = new ArrayList<>();
+    if (rate == RateParser.EMPTY) {
+      values.add(null);
+    } else if (settings.keepFractions()) {
+      values.add(RateParser.exact(cells.get(columns.rate())).toPlainString());
+    } else {
+      values.add(Integer.toString(rate));
+    }
+    List<Measure> measures = settings.columns().measures();
+    for (int i = 0; i < measures.size(); i++) {
+      values.add(measures.get(i).parse(Cells.at(cells, columns.measures().get(i))));
+    }
+    return values;
+  }
+
+  /** Otherwise a time of day in a column of an unknown name would leave one reading a day. */
+  private void requireOneRateADay(Day day, String time, int rate) {
+    Integer earlier = ratesOfDays.putIfAbsent(day, rate);
+    if (earlier != null && earlier != rate) {
+      throw new BadLineException(
+          "time",
+          time,
+          "is only a date, for which an earlier line has another rate. If a column has the time of"
+              + " day, name it with --time-column");
+    }
+  }
+
+  private void count(BlockPacker.Pet pet, long millis, int rate, List<@Nullable String> values) {
+    if (pet.markUsed()) {
+      summary.extent.addPet(pet.fingerprint());
+    }
+    summary.extent.addTime(millis);
+    summary.truncatedTimes += times.truncated() ? 1 : 0;
+    if (rate == RateParser.EMPTY) {
+      return;
+    }
+    if (settings.keepFractions()) {
+      summary.extent.addRate(Double.parseDouble(Objects.requireNonNull(values.get(0))));
+    } else {
+      summary.extent.addRate(rate);
+      summary.roundedRates += rates.rounded() ? 1 : 0;
+    }
+  }
+
+  private BadLine unsettled(String time, long line) {
     String reason =
         "the time \""
             + time
             + "\" came twice when summer time ended, and the order of the lines"
             + " does not show which is meant. Pass --repeated-hour earlier or later";
-    ready.add(
-        new RepeatedTime(
-            new RepeatedTime.Hour(split.fileIndex(), pet.uuid(), times.clockChange()),
-            id,
-            millis,
-            repeat,
-            rate,
-            new BadLine(split.index(), line, reason, records.text())));
+    return new BadLine(split.index(), line, reason, records.text());
   }
 
   private void reject(BadLine line) {
@@ -152,6 +243,7 @@ final class SplitParser implements Iterator<Serializable> {
     drain();
     summary.lines = records.lines();
     summary.spansLines = records.spansLines();
+    summary.zoneAssumed = times.zoneAssumed() && !columns.utc();
     summary.dateOrder = times.dateOrder();
     ready.add(summary);
     records.close();

@@ -20,11 +20,18 @@ final class SplitSummary implements Serializable {
   long truncatedTimes;
   long repeatedTimes;
   long badLines;
+  long otherMeasures;
+  long captions;
+  boolean zoneAssumed;
   boolean spansLines;
 
   /** The first few pet ids that are no UUIDs. */
   final Set<String> originalIds = new HashSet<>();
 
+  /** The first few types of measure that are no heart rates. */
+  final Set<String> otherTypes = new HashSet<>();
+
+  final Extent extent = new Extent();
   final List<RangeBounds.Key> samples = new ArrayList<>();
   DateOrder dateOrder = DateOrder.UNKNOWN;
   @Nullable BadLine firstBadLine;

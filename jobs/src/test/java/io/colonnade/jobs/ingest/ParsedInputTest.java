@@ -91,7 +91,7 @@ final class ParsedInputTest {
     try (ParsedInput input =
         ParsedInput.read(spark, List.of(folder + "/*"), settings("Asia/Tokyo", false))) {
       assertThat(readings(input)).isEqualTo(TWO_READINGS);
-      assertThat(input.summary()).isEqualTo(new ParsedInput.Summary(3, 1, 0, 0, 1, 1, 0));
+      assertThat(input.summary()).isEqualTo(new ParsedInput.Summary(3, 1, 0, 0, 0, 0, 1, 1, 0));
     }
   }
 
@@ -280,7 +280,13 @@ final class ParsedInputTest {
 
   private static IngestSettings settings(String zone, boolean keepRejects) {
     return new IngestSettings(
-        new ColumnChoice(null, null, null, null), null, ZoneId.of(zone), null, keepRejects);
+        new ColumnChoice(null, null, null, null, null, List.of(), List.of()),
+        null,
+        ZoneId.of(zone),
+        null,
+        null,
+        false,
+        keepRejects);
   }
 
   private static List<String> readings(ParsedInput input) {

@@ -12,7 +12,7 @@ public final class Cells {
   private Cells() {}
 
   /** The cells without their padding, or null if a quote is left open. */
-  static @Nullable List<String> split(String record, char separator) {
+  public static @Nullable List<String> split(String record, char separator) {
     List<String> cells = new ArrayList<>();
     int at = 0;
     while (at <= record.length()) {
@@ -36,8 +36,13 @@ public final class Cells {
     return cells;
   }
 
+  /** A cell that the record may lack, as an empty one. */
+  public static String at(List<String> cells, int column) {
+    return column >= 0 && column < cells.size() ? cells.get(column) : "";
+  }
+
   /** The number of cells up to the last one that is not empty. */
-  static int width(List<String> cells) {
+  public static int width(List<String> cells) {
     int width = cells.size();
     while (width > 0 && cells.get(width - 1).isEmpty()) {
       width--;
@@ -50,7 +55,7 @@ public final class Cells {
     return c <= ' ' || (c >= 0xA0 && (Character.isSpaceChar(c) || c == 0xFEFF));
   }
 
-  static String strip(String text) {
+  public static String strip(String text) {
     int start = 0;
     int end = text.length();
     while (start < end && isPadding(text.charAt(start))) {

@@ -40,7 +40,7 @@ public record CsvFormat(Columns columns, char separator, int headerLine) impleme
     }
 
     int score(ColumnChoice choice) {
-      return 2 * Columns.likeness(names, choice) + (names.size() > 1 ? 1 : 0);
+      return Columns.likeness(names, choice);
     }
   }
 
@@ -57,8 +57,9 @@ public record CsvFormat(Columns columns, char separator, int headerLine) impleme
         }
       }
     }
-    return new CsvFormat(
-        Columns.find(file, header.names, choice), header.separator, header.lastLine);
+    Columns columns = Columns.find(file, header.names, choice);
+    boolean samsung = head.get(0).startsWith("com.samsung.") && choice.zoneColumn() == null;
+    return new CsvFormat(samsung ? columns.inUtc() : columns, header.separator, header.lastLine);
   }
 
   @Override
@@ -101,7 +102,7 @@ public record CsvFormat(Columns columns, char separator, int headerLine) impleme
         return false;
       }
       for (int i = 0; i < names.size(); i++) {
-        if (columns.isUsed(i) && !cells.get(i).equalsIgnoreCase(names.get(i))) {
+        if (columns.isUsed(i) && !Cells.at(cells, i).equalsIgnoreCase(names.get(i))) {
           throw new IOException(
               "the header \"%s\" follows one with other columns. Ingest the parts as separate files"
                   .formatted(BadLineException.shown(text())));

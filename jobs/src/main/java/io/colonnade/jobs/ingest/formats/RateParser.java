@@ -43,8 +43,18 @@ public final class RateParser {
     return rounded;
   }
 
+  /** A rate that {@link #parse} accepted, with its fraction. */
+  public static BigDecimal exact(String text) {
+    Matcher matcher = DECORATED.matcher(text);
+    return new BigDecimal((matcher.matches() ? matcher.group(1) : text).replace(',', '.'));
+  }
+
+  static boolean isNoValue(String text) {
+    return NO_VALUE.contains(text.toLowerCase(Locale.ROOT));
+  }
+
   private int parseUnusual(String text) {
-    if (NO_VALUE.contains(text.toLowerCase(Locale.ROOT))) {
+    if (isNoValue(text)) {
       return EMPTY;
     }
     Matcher matcher = DECORATED.matcher(text);

@@ -24,6 +24,11 @@ public interface Records extends Closeable {
   /** The lines read so far from this range, which is the number of the record's last line. */
   long lines();
 
+  /** How long after the time in its cells the reading was taken. */
+  default long elapsedMillis() {
+    return 0;
+  }
+
   /** Whether a record went on past its first line, so that the file cannot be cut at any line. */
   default boolean spansLines() {
     return false;

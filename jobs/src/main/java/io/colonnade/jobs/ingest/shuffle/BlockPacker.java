@@ -35,6 +35,7 @@ public final class BlockPacker {
     private final UUID uuid;
     private final boolean isOwnUuid;
     private @Nullable OpenBlock last;
+    private boolean used;
 
     private Pet(String id) {
       if (NO_ID.contains(id)) {
@@ -45,7 +46,7 @@ public final class BlockPacker {
       }
       // In both cases different pets may have ended up with the same text.
       if (id.indexOf('\uFFFD') >= 0) {
-        throw new BadLineException("pet id", id, "is not UTF-8. Save the file in UTF-8");
+        throw new BadLineException("pet id", id, BadLineException.NOT_UTF_8);
       }
       if (ROUNDED_NUMBER.matcher(id).matches()) {
         throw new BadLineException("pet id", id, "was rounded by a spreadsheet. Save ids as text");
@@ -58,6 +59,18 @@ public final class BlockPacker {
 
     public String uuid() {
       return uuid.toString();
+    }
+
+    /** Notes a reading of this pet, and tells whether it is the first since the last drain. */
+    public boolean markUsed() {
+      boolean first = !used;
+      used = true;
+      return first;
+    }
+
+    /** Enough of the UUID to count pets by. */
+    public long fingerprint() {
+      return 31 * uuid.getMostSignificantBits() + uuid.getLeastSignificantBits();
     }
   }
 

@@ -25,15 +25,20 @@ final class DateTimeText {
   private int first;
   private int second;
   private boolean ordered;
+  private boolean dateOnly;
   private long nanoOfDay;
   private int offsetSeconds;
 
-  /** False if the text is not a date followed by a time of day. */
+  /** False if the text is not a date, with or without a time of day. */
   boolean scan(String dateTime) {
     text = dateTime;
     at = 0;
     wellFormed = true;
     scanDate();
+    dateOnly = at == text.length();
+    if (dateOnly) {
+      return wellFormed;
+    }
     while (take(',') || take('T') || take('t') || take('_') || takeSpace()) {
       // Any of them may separate the date from the time.
     }
@@ -57,6 +62,10 @@ final class DateTimeText {
     }
     LocalDate start = LocalDate.of(year, month, 1);
     return day > start.lengthOfMonth() ? null : start.withDayOfMonth(day);
+  }
+
+  boolean dateOnly() {
+    return dateOnly;
   }
 
   long nanoOfDay() {

@@ -18,13 +18,14 @@ import java.time.temporal.TemporalQueries;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times as milliseconds since 1970, dropping anything finer. */
 public final class TimeParser {
   public static final String DAY_FIRST = "dmy";
+  public static final String MONTH_FIRST = "mdy";
 
-  private static final String MONTH_FIRST = "mdy";
   private static final String SECONDS = "epoch-seconds";
   private static final String MILLIS = "epoch-millis";
   private static final Set<String> NAMED_FORMATS = Set.of(DAY_FIRST, MONTH_FIRST, SECONDS, MILLIS);
@@ -35,6 +36,10 @@ public final class TimeParser {
   private static final long LATEST_GUESS = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
   private static final long LATEST = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
   private static final long SECONDS_A_DAY = 86_400;
+  private static final long LONGEST_ELAPSED = 1_000_000;
+  private static final Set<ChronoField> CLOCK_FIELDS =
+      Set.of(ChronoField.HOUR_OF_AMPM, ChronoField.AMPM_OF_DAY, ChronoField.MINUTE_OF_HOUR);
+  private static final Pattern TIME_OF_DAY = Pattern.compile("(?i)\\d{1,3}:[\\d:.,]+\\h*([ap]m)?");
 
   private final @Nullable String format;
   private final @Nullable DateTimeFormatter pattern;
@@ -45,6 +50,11 @@ public final class TimeParser {
   private long steadyDay = Long.MIN_VALUE;
 
   private int steadyOffset;
+  private String zoneCell = "";
+  private String parsedZoneCell = "";
+  private ZoneId parsedZone;
+  private boolean zoneAssumed;
+  private boolean dateOnly;
   private int repeatMillis;
   private long clockChange;
   private boolean truncated;
@@ -61,6 +71,7 @@ public final class TimeParser {
   public TimeParser(@Nullable String format, ZoneId zone) {
     this.format = format;
     this.zone = zone;
+    this.parsedZone = zone;
     this.pattern = compile(format);
   }
 
@@ -92,9 +103,15 @@ public final class TimeParser {
     }
   }
 
+  /** Sets the zone of the times that follow, as their file spells it. Empty means the default. */
+  public void useZone(String cell) {
+    zoneCell = cell;
+  }
+
   /** The time; the earlier one if the clock showed it twice. */
   public long parse(String text) {
     repeatMillis = 0;
+    dateOnly = false;
     if (text.isEmpty()) {
       throw new BadLineException("it has no time");
     }
@@ -112,7 +129,39 @@ public final class TimeParser {
     if (date == null) {
       throw new BadLineException("time", text, "has no such date");
     }
-    return resolve(text, date.toEpochDay(), fields.nanoOfDay(), fields.offsetSeconds(), zone);
+    if (fields.dateOnly()) {
+      return startOf(date, localZone());
+    }
+    int offset = fields.offsetSeconds();
+    ZoneId in = offset == DateTimeText.NO_OFFSET ? localZone() : zone;
+    return resolve(text, date.toEpochDay(), fields.nanoOfDay(), offset, in);
+  }
+
+  private long startOf(LocalDate date, ZoneId in) {
+    dateOnly = true;
+    truncated = false;
+    return date.atStartOfDay(in).toInstant().toEpochMilli();
+  }
+
+  /** The zone of a time that has none of its own. */
+  private ZoneId localZone() {
+    if (!zoneCell.equals(parsedZoneCell)) {
+      parsedZone = zoneCell.isEmpty() ? zone : Zones.parse(zoneCell);
+      parsedZoneCell = zoneCell;
+      steadyDay = Long.MIN_VALUE;
+    }
+    zoneAssumed |= zoneCell.isEmpty();
+    return parsedZone;
+  }
+
+  /** Whether any time so far was read in the default zone. */
+  public boolean zoneAssumed() {
+    return zoneAssumed;
+  }
+
+  /** Whether the last time was a date alone, and so the start of its day. */
+  public boolean dateOnly() {
+    return dateOnly;
   }
 
   /** How much later the clock showed the last time again, or 0 if it showed it once. */
@@ -151,16 +200,21 @@ public final class TimeParser {
   private long parsePattern(String text, DateTimeFormatter formatter) {
     try {
       TemporalAccessor parsed = formatter.parse(text);
-      LocalDateTime local = LocalDateTime.from(parsed);
+
       ZoneOffset offset = parsed.query(TemporalQueries.offset());
       ZoneId ownZone = parsed.query(TemporalQueries.zoneId());
+      ZoneId in = ownZone != null ? ownZone : offset != null ? offset : localZone();
+      if (CLOCK_FIELDS.stream().noneMatch(parsed::isSupported)) {
+        return startOf(LocalDate.from(parsed), in);
+      }
+      LocalDateTime local = LocalDateTime.from(parsed);
       steadyDay = Long.MIN_VALUE; // lines may differ in their zone
       return resolve(
           text,
           local.toLocalDate().toEpochDay(),
           local.toLocalTime().toNanoOfDay(),
           offset == null ? DateTimeText.NO_OFFSET : offset.getTotalSeconds(),
-          ownZone == null ? zone : ownZone);
+          in);
     } catch (DateTimeException e) {
       throw new BadLineException("time", text, "does not fit --time-format '" + format + "'");
     }
@@ -182,7 +236,12 @@ public final class TimeParser {
     ZoneOffsetTransition change = in.getRules().getTransition(local);
     if (change != null && change.isGap()) {
       throw new BadLineException(
-          "time", text, "does not exist in " + in + ", whose clocks skipped it. Check --zone");
+          "time",
+          text,
+          "does not exist in "
+              + in
+              + ", whose clocks skipped it. Check "
+              + (zoneCell.isEmpty() ? "--zone" : "its zone"));
     }
     if (change != null) {
       repeatMillis = (int) change.getDuration().negated().toMillis();
@@ -197,16 +256,30 @@ public final class TimeParser {
     return steadyOffset;
   }
 
+  private static String whyUnknown(String text) {
+    if (TIME_OF_DAY.matcher(text).matches()) {
+      return "has no date. Add a column named date";
+    }
+    return text.chars().anyMatch(Character::isDigit)
+        ? "is not a date and time in a known form. Describe it with --time-format"
+        : "is not a date and time";
+  }
+
   /** Reads a count of seconds, or of a finer unit, since 1970. */
   private long parseCount(String text) {
     int point = Math.max(text.indexOf('.'), text.indexOf(','));
     int end = point < 0 ? text.length() : point;
     long count = Digits.value(text, 0, end);
     if (count < 0 || (point >= 0 && !Digits.all(text, point + 1, text.length()))) {
-      throw new BadLineException(
-          "time", text, "is not a date and time in a known form. Describe it with --time-format");
+      throw new BadLineException("time", text, whyUnknown(text));
     }
     boolean guessed = !SECONDS.equals(format) && !MILLIS.equals(format);
+    if (guessed && count < LONGEST_ELAPSED) {
+      throw new BadLineException(
+          "time",
+          text,
+          "is an elapsed time or a spreadsheet's day number. Save it as a date and time");
+    }
     int fraction = end + 1;
     long millis = count;
     truncated = false;
