@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * for each address, user and set of settings, and shares none with other code.
  */
 public final class FileSystemCache {
-  /** So many of the most recently used stay open even if nothing needs them. */
+  /** This many of the most recently used file systems stay open even when nothing uses them. */
   static final int KEPT_OPEN = 16;
 
   private static final List<String> PREFIXES =
       List.of("fs.", "dfs.", "hadoop.security.", "google.cloud.");
 
-  /** The least recently used comes first. */
+  /** The least recently used client comes first. */
   private static final Map<Key, Client> CLIENTS = new LinkedHashMap<>(KEPT_OPEN, 0.75f, true);
 
   static {
@@ -46,8 +46,9 @@ public final class FileSystemCache {
   private FileSystemCache() {}
 
   /**
-   * The file system of a path. Do not close it, and hold on to the configuration while you use it
-   * or its streams: it may be closed once no configuration that asked for it is reachable.
+   * Returns the file system of a path. Do not close it. Keep a reference to the configuration while
+   * you use the file system or its streams, because it may be closed once every configuration that
+   * asked for it has been garbage-collected.
    */
   public static FileSystem get(Path path, Configuration configuration) throws IOException {
     URI uri = address(path.toUri(), configuration);
@@ -71,7 +72,9 @@ public final class FileSystemCache {
     return client.open(uri, configuration);
   }
 
-  /** The settings that can change what a path leads to, or with whose rights. Some are secret. */
+  /**
+   * The settings that can change where a path leads or which credentials are used. Some are secret.
+   */
   public static Map<String, String> settings(Configuration configuration) {
     Map<String, String> settings = new HashMap<>();
     for (Map.Entry<String, String> setting : configuration) {
@@ -122,10 +125,10 @@ public final class FileSystemCache {
     private final Set<Configuration> users = Collections.newSetFromMap(new WeakHashMap<>());
     private @Nullable FileSystem fileSystem;
 
-    /** Connecting can be slow, so it holds up only those who want the same file system. */
+    /** Connecting can be slow, so it blocks only the threads that want the same file system. */
     synchronized FileSystem open(URI uri, Configuration configuration) throws IOException {
       if (fileSystem == null) {
-        // A file system keeps its configuration, which must not count as a user.
+        // A file system keeps its configuration. It gets a copy, or it would keep itself in use.
         Configuration copy = new Configuration(configuration);
         FileSystem created =
             ReflectionUtils.newInstance(FileSystem.getFileSystemClass(uri.getScheme(), copy), copy);

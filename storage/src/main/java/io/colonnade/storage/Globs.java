@@ -13,16 +13,17 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 
 /**
- * Hadoop's glob patterns. Its own {@code globStatus} fails at any name with a colon, which dated
- * folders have, and cannot tell the folder "rex [2]" from a pattern.
+ * Expands Hadoop's glob patterns. Hadoop's own {@code globStatus} fails on any name with a colon,
+ * which dated folders often have, and takes a folder named "rex [2]" for a pattern.
  */
 public final class Globs {
   private Globs() {}
 
   /**
-   * What a path names, in order. Each of its parts is a name first and a pattern second.
+   * The files that a path names, sorted. Each component is tried as a literal name first, and as a
+   * pattern only if no such name exists.
    *
-   * @param visible what a pattern may match
+   * @param visible the files that a pattern may match
    */
   public static List<FileStatus> expand(FileSystem fs, Path path, PathFilter visible)
       throws IOException {

@@ -5,8 +5,9 @@ public final class TaskCount {
   private TaskCount() {}
 
   /**
-   * Rounds {@code needed} up to a multiple of the cores, so that none is idle at the end, but not
-   * beyond the {@code worthwhile} number, whose tasks still repay their start.
+   * Rounds {@code needed} up to a multiple of the cores, so that no core is idle in the last wave.
+   * It never rounds up past {@code worthwhile}, beyond which tasks are too small to repay their
+   * start.
    */
   public static int of(long needed, long worthwhile, long cores) {
     long rounded = (needed + cores - 1) / cores * cores;

@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** What a copy writes to one multi-cell column of a row. It starts as the source's cells. */
+/**
+ * The cells that a copy writes to one multi-cell column of a row. It starts as the source's cells.
+ */
 final class CollectionChange {
   private final Column column;
   private final List<Cell> cells = new ArrayList<>();
@@ -44,8 +46,9 @@ final class CollectionChange {
   }
 
   /**
-   * Makes the change replace the target's live elements. Those written after both {@code horizon}
-   * and the source's last write to the column are news to the source, and stay.
+   * Adjusts the change so that it replaces the target's live elements. Elements that were written
+   * after both {@code horizon} and the source's last write to the column are newer than the source,
+   * and stay.
    */
   void replace(List<Cell> target, long horizon, long now) {
     long known = Math.max(horizon, Math.max(deletion, newest(cells)));
@@ -56,7 +59,7 @@ final class CollectionChange {
     }
   }
 
-  /** Passes the change on, and is empty again. */
+  /** Writes the change to the sink and clears it. */
   void drainTo(CellSink sink) {
     if (deletion != NO_TIMESTAMP) {
       sink.columnDeletion(column, deletion, deletedAt);
@@ -66,10 +69,11 @@ final class CollectionChange {
     deletion = NO_TIMESTAMP;
   }
 
-  /** Elements of two lists cannot be matched, so one list wins whole. */
+  /** The elements of two lists cannot be matched by path, so one of the lists wins whole. */
   private void replaceList(List<Cell> target, long known, long now) {
     if (newest(target) > known || holdsList(target, now)) {
-      // A deletion that hides nothing keeps the row from being empty.
+      // The target's list stays. A deletion that hides nothing keeps the written row from being
+      // empty.
       cells.clear();
       deletion = NO_TIMESTAMP;
       delete(target.stream().mapToLong(cell -> cell.timestamp).min().orElseThrow() - 1, now);

@@ -25,10 +25,10 @@ public final class CollectionCopy {
   private CollectionCopy() {}
 
   /**
-   * The cells to write into {@code target}.
+   * Plans the cells to write into {@code target}.
    *
-   * @param completeAt an instant at which the source was whole, if one is known. What the target
-   *     got before it, and the source lacks, was removed from the source
+   * @param completeAt an instant up to which the source has all writes, if one is known. A target
+   *     element that is older, and that the source lacks, must have been deleted from the source
    */
   public static ScanPlan<CellReader> plan(
       TableSnapshot source,
@@ -48,7 +48,7 @@ public final class CollectionCopy {
       requireUnmasked(target, columns);
       present = inBuckets(target, request.splitting().parallelism(), cells.splits().size());
     } catch (ColonnadeException unreadable) {
-      // Files bring their tombstones, which is enough for all but lists.
+      // A source of files has its tombstones, which is enough for every collection but a list.
       boolean merges =
           source.table().liveId() == null
               && columns.stream().noneMatch(column -> column.type() instanceof CqlType.ListOf);
@@ -66,7 +66,7 @@ public final class CollectionCopy {
     }
     int buckets = Math.max(1, present.guarantees().buckets());
     if (present.guarantees().buckets() == 0) {
-      // Each task then reads the target from its start, so there should be few.
+      // Without buckets each task reads the target from its start, so there should be few tasks.
       Splitting few = Splitting.into(request.splitting().parallelism()).withWholePartitions();
       cells = source.planCells(ScanRequest.allRows(request.now(), few));
     }
@@ -89,14 +89,19 @@ public final class CollectionCopy {
         cells.size());
   }
 
-  /** Files decline buckets if a few partitions hold most of the data, and are then one split. */
+  /**
+   * Plans the read of the target. Files decline buckets if a few partitions hold most of the data,
+   * and are then read as one split.
+   */
   private static ScanPlan<CellReader> inBuckets(TableSnapshot table, int parallelism, int count) {
     Splitting buckets =
         new Splitting(parallelism, Splitting.DEFAULT_SPLIT_BYTES, 1, count, false, true);
     return table.planLiveCells(ScanRequest.allRows(Instant.now(), buckets));
   }
 
-  /** A back end whose ring is not Murmur3's refuses to show tokens. */
+  /**
+   * Throws unless the partitioner is Murmur3, since only then will a back end plan the token field.
+   */
   private static void requireRingOrder(TableSnapshot table) {
     table.plan(
         new ScanRequest(

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Passes a source's cells on, with its collections changed so that they replace the target's. They
- * come last in a row, so they are held back until it ends.
+ * Forwards a source's cells, with its collections changed so that they replace the target's.
+ * Collections come last in a row, so they are held back until the row ends.
  */
 final class CollectionReplacer implements CellReader, CellSink {
   private final CellReader source;
@@ -25,7 +25,7 @@ final class CollectionReplacer implements CellReader, CellSink {
   private final long horizon;
   private final long now = Instant.now().getEpochSecond();
 
-  /** By name, in the order of a row's cells. */
+  /** The change to each multi-cell column by its name, in the order of a row's cells. */
   private final Map<String, CollectionChange> changes = new LinkedHashMap<>();
 
   @SuppressWarnings("NullAway.Init") // Set before the source calls back.
@@ -36,7 +36,7 @@ final class CollectionReplacer implements CellReader, CellSink {
 
   private boolean staticRowIsDue;
 
-  /** The target's elements in the present row. */
+  /** The target's elements in the current row. */
   private Map<String, List<Cell>> present = Map.of();
 
   CollectionReplacer(
@@ -117,7 +117,7 @@ final class CollectionReplacer implements CellReader, CellSink {
     sink.endPartition();
   }
 
-  /** A source whose static collections became empty may have no static row at all. */
+  /** Clears the target's static collections when the source's partition has no static row. */
   private void emptyStatics() {
     if (staticRowIsDue) {
       staticRowIsDue = false;

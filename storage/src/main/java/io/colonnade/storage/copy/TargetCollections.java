@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** The live elements in a copy's target, read just ahead of the source's rows. */
+/** Reads the live collection elements of a copy's target, in step with the source's rows. */
 final class TargetCollections implements CellSink, AutoCloseable {
   /** The clustering is null for the static row. */
   private record Row(
@@ -38,7 +38,7 @@ final class TargetCollections implements CellSink, AutoCloseable {
   private int bucket = -1;
   private @Nullable CellReader reader;
 
-  /** The row that the reader is giving. */
+  /** The row that is being read from the target. */
   private Row row = new Row(Partitioner.MURMUR3.key(new byte[0]), null, Map.of());
 
   /** There is at most one split for each bucket. */
@@ -50,7 +50,10 @@ final class TargetCollections implements CellSink, AutoCloseable {
     order = new ClusteringOrder(schema.clustering());
   }
 
-  /** A row's elements by column. Rows must be asked for in ring order, the static one first. */
+  /**
+   * Returns a row's elements by column. Rows must be requested in token and clustering order, with
+   * the static row first.
+   */
   Map<String, List<Cell>> of(PartitionKey key, @Nullable Values clustering) {
     open(TokenRange.bucketOf(key.token(), buckets));
     while (true) {
@@ -133,7 +136,7 @@ final class TargetCollections implements CellSink, AutoCloseable {
     ahead.add(row);
   }
 
-  // A back end leaves out whatever its deletions hide.
+  // Deletions need no handling, because a back end leaves out whatever they hide.
 
   @Override
   public void rangeDeletion(Values prefix, boolean after, long timestamp, long deletedAt) {}

@@ -16,7 +16,10 @@ import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.ScanRequest.Ends;
 import java.util.List;
 
-/** Works out how many rows at each end of a partition decide a query's answer. */
+/**
+ * Works out how many rows at the start and the end of each partition a query needs. For example,
+ * {@code max(time)} by partition key needs only one row.
+ */
 final class PartitionEnds {
   private static final Ends NONE = new Ends(0, 0);
   private static final Ends ANY_ROW = new Ends(1, 0);
@@ -70,7 +73,8 @@ final class PartitionEnds {
   }
 
   private Ends of(Limit limit) {
-    // Within a partition the other keys are constant, and the whole clustering leaves no ties.
+    // Per-partition sort keys are constant here, and no sort key after the full clustering can
+    // matter.
     List<SortKey> keys =
         limit.order().stream()
             .filter(key -> !key.field().isPerPartition())
@@ -91,7 +95,8 @@ final class PartitionEnds {
         return Ends.ALL_ROWS;
       }
       if (key.nullsFirst() == key.descending() && mayBeNull(i)) {
-        // A null is stored as the lowest value. Only with one column is there at most one.
+        // A null is stored first but sorts last here, so one more row is needed. With several
+        // clustering columns there could be any number of such rows.
         if (clustering.size() > 1 || key.nullsFirst()) {
           return Ends.ALL_ROWS;
         }

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  * What to compute from a table. Equal queries give equal rows.
  *
  * @param fields the output, unless there is an aggregation
- * @param lagLeads more output, after the fields, which then include the whole partition key
- * @param limit each split may leave out the rows past it; not combined with an aggregation
- * @param perPartition if there are any, the caller needs only the rows of each partition that are
- *     within one of these limits
+ * @param lagLeads lag and lead columns, which follow the fields in the output. If there are any,
+ *     the fields include the whole partition key
+ * @param limit lets each split leave out the rows beyond it. It is never combined with an
+ *     aggregation
+ * @param perPartition if it is not empty, the caller needs only those rows of each partition that
+ *     are within one of these limits
  */
 public record Query(
     List<Field> fields,
@@ -28,14 +30,16 @@ public record Query(
     @Nullable Limit limit,
     List<Limit> perPartition) {
 
-  /** Whether the output has a field's values as they are, so that it can be filtered by them. */
+  /**
+   * Whether the output has a field's values unchanged, so that a filter on them can be pushed down.
+   */
   public boolean shows(Field field) {
     return aggregation == null
         ? fields.contains(field)
         : aggregation.groups().contains(new Aggregation.Group(field, null));
   }
 
-  /** The columns that it outputs, tests or sorts by. */
+  /** The columns that the query outputs, filters or sorts by. */
   public List<Column> columns() {
     List<Field> used = new ArrayList<>(aggregation == null ? fields : aggregation.inputs());
     used.addAll(where.fields());
@@ -46,7 +50,7 @@ public record Query(
     return used.stream().map(Field::column).filter(Objects::nonNull).toList();
   }
 
-  /** This query on the rows that also pass another condition. */
+  /** Returns this query with another condition added. */
   public Query narrowed(Condition more) {
     return new Query(
         fields, lagLeads, Condition.and(List.of(where, more)), aggregation, limit, perPartition);

@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query planned on a back end.
  *
- * @param ends the rows of each partition that the back end was told are needed
- * @param scan its readers give the query's output; its size is that of what the back end returns
+ * @param ends how many rows at each end of a partition the back end was asked for
+ * @param scan its readers give the query's output. Its size is that of the back end's rows, before
+ *     any operator
  */
 public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) {
   private static final ScanPlan<BatchReader> NOTHING =
@@ -39,9 +40,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
           new Guarantees(true, 0, false),
           new SizeEstimate(0, 0, 0));
 
-  /**
-   * Plans a query. An aggregation that is to be complete must be checked with {@link #completes}.
-   */
+  /** Plans a query. For a complete aggregation, the caller must then check {@link #completes}. */
   public static QueryPlan of(
       TableSnapshot table, Query query, AccessPath exact, Instant now, Splitting requested) {
     AccessPath path = exact.withFewSeeks();
@@ -59,7 +58,8 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
 
     Ends ends = PartitionEnds.of(table.schema(), query, path);
     boolean stopsEarly = limit != null && limit.order().isEmpty() && path.residual().isAlways();
-    // Shifts need whole partitions, and one of which only the ends are read is no burden.
+    // Lag and lead need whole partitions. If only a partition's ends are read, it is not worth
+    // splitting.
     ScanRequest request =
         new ScanRequest(
             List.copyOf(fields),
@@ -91,19 +91,24 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
         path, ends, new ScanPlan<>(splits, pipeline, source.guarantees(), source.size()));
   }
 
-  /** Whether the table's layout lets these groups be completed, given suitable splits. */
+  /**
+   * Whether each group's rows are stored together, so that suitable splits can finish the
+   * aggregation.
+   */
   public static boolean mayComplete(TableSnapshot table, Aggregation aggregation, AccessPath path) {
     return aggregation.groups().isEmpty()
         || StoredOrder.keepsTogether(table.schema(), aggregation.groups(), path.isSingleKey());
   }
 
-  /** Whether the splits keep together each group of an aggregation that {@link #mayComplete}. */
+  /** Whether these splits can finish an aggregation that {@link #mayComplete}, with no shuffle. */
   public boolean completes(Aggregation aggregation) {
     return scan.splits().size() <= 1
         || (!aggregation.groups().isEmpty() && scan.guarantees().wholePartitions());
   }
 
-  /** One split for each of the guaranteed buckets, empty ones too, so that two tables line up. */
+  /**
+   * One split for each guaranteed bucket, including empty ones, so that a join can pair two tables.
+   */
   public List<Split> everyBucket() {
     Split[] splits = new Split[scan.guarantees().buckets()];
     Arrays.setAll(splits, Pipeline.EmptySplit::new);
@@ -111,7 +116,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
     return List.of(splits);
   }
 
-  /** The value that an index of the table can look up for this conjunct, if there is one. */
+  /** The index lookup that answers this conjunct, or null if there is none. */
   public static @Nullable Match match(TableSnapshot table, Condition conjunct) {
     if (conjunct instanceof Condition.In in
         && in.field() instanceof Field.Value value

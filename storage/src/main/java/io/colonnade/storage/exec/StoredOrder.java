@@ -12,13 +12,13 @@ import io.colonnade.storage.table.Field;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What follows, for values as users see them, from the way in which a table stores its rows. */
+/** What the stored order of a table's rows implies about their order and grouping in Spark. */
 public final class StoredOrder {
   private StoredOrder() {}
 
   /**
-   * The order, as far as it shows in these fields, of rows whose partitions come in key order. A
-   * null is stored as the lowest value, which is where SQL puts it by default.
+   * The sort order that Spark can rely on, in terms of these fields, when partitions come in key
+   * order. A null is stored as the lowest value, which is also where Spark puts it by default.
    */
   public static List<SortKey> order(TableSchema schema, List<Field> fields) {
     List<Column> columns = new ArrayList<>(schema.partitionKey());
@@ -31,8 +31,9 @@ public final class StoredOrder {
   }
 
   /**
-   * How a window's groups and order match the stored rows: 1 if each group is a partition and
-   * stored in that order, -1 if in the reverse order, and otherwise 0.
+   * Compares a window's PARTITION BY and ORDER BY with the stored rows. Returns 1 if each window
+   * partition is a stored partition in that order, -1 if it is one in reverse order, and otherwise
+   * 0.
    */
   public static int direction(TableSchema schema, List<Field> groups, List<SortKey> order) {
     List<Column> clustering = orderedClustering(schema);
@@ -51,12 +52,14 @@ public final class StoredOrder {
     return !stored.equals(order) ? 0 : reversed ? -1 : 1;
   }
 
-  /** Whether two values of a partition key column look the same only if their bytes are. */
+  /**
+   * Whether two partition key values of this type are equal in Spark only if their bytes are equal.
+   */
   public static boolean hasUniqueEncoding(CqlType type) {
     return ShownOrder.isKnown(type) || type == ScalarType.INET;
   }
 
-  /** Whether each group lies in one partition, where its rows come together. */
+  /** Whether each group lies within one partition, and its rows are adjacent there. */
   static boolean keepsTogether(TableSchema schema, List<Group> groups, boolean singleKey) {
     for (Column column : schema.partitionKey()) {
       if (!singleKey && !(hasUniqueEncoding(column.type()) && groups.contains(plain(column)))) {
@@ -66,7 +69,8 @@ public final class StoredOrder {
     List<Group> rest = new ArrayList<>(groups);
     rest.removeIf(group -> group.field().isPerPartition());
     for (Column column : schema.clustering()) {
-      // A bucket must come last: within it, the next column starts again with each instant.
+      // A time bucket must be the last group: the next column restarts at every instant in the
+      // bucket.
       if (rest.size() == 1 && rest.get(0).field().equals(new Field.Value(column))) {
         return rest.get(0).bucket() == null || column.type() == ScalarType.TIMESTAMP;
       }
@@ -77,7 +81,7 @@ public final class StoredOrder {
     return rest.isEmpty();
   }
 
-  /** The leading clustering columns by which users, too, see the rows sorted. */
+  /** The leading clustering columns that Spark sorts in the same order as Cassandra. */
   private static List<Column> orderedClustering(TableSchema schema) {
     return schema.clustering().stream()
         .limit(SliceReduction.hasShortRows(schema) ? 1 : Long.MAX_VALUE)

@@ -1,6 +1,7 @@
 /**
- * The query engine above the back ends. It reduces a condition to the keys and slices that a back
- * end enforces, and filters, aggregates and limits the batches that come back. It works on values
- * as users see them, after the merge, so every answer is the one that Spark would compute.
+ * Plans pushed-down queries on any back end. A condition is reduced to the keys and slices that the
+ * back end enforces ({@code predicate}), and the batches that come back are filtered, aggregated
+ * and limited ({@code operator}). All of it works on merged values as Spark sees them, so every
+ * answer is the one that Spark would compute.
  */
 package io.colonnade.storage.exec;

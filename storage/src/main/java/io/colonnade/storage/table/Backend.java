@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Keyspaces of tables: a store, a data directory or a cluster. Names are case-sensitive. */
+/** A collection of keyspaces: a store, a data directory or a cluster. Names are case-sensitive. */
 public interface Backend {
   /** Where the data is, for messages and plans. Never holds a secret. */
   String description();
@@ -31,16 +31,15 @@ public interface Backend {
   Table createTable(TableSchema schema);
 
   /**
-   * A table to be filled by one write. A store shows it, in place of any table of that name if
-   * {@code replace} is set, only when that write commits. A cluster creates it at once and drops it
-   * if the write is aborted.
+   * Prepares a table that one write will fill, as CREATE TABLE AS SELECT needs. In a store it
+   * appears only when that write commits, and replaces a table of the same name if {@code replace}
+   * is set. A cluster creates it at once and drops it if the write is aborted.
    */
   Table stageTable(TableSchema schema, boolean replace);
 
   /**
-   * As {@link #stageTable}, for a new table whose definition comes from another server. Options
-   * that change no data are left out if this one rejects them, with a sentence on each for the
-   * user.
+   * Like {@link #stageTable}, for a new table whose definition comes from another server. Tuning
+   * options that this server rejects are left out, and {@code notes} gets a message for each.
    */
   default Table stageCopy(TableSchema schema, Consumer<String> notes) {
     return stageTable(schema, false);
@@ -48,6 +47,6 @@ public interface Backend {
 
   void dropTable(String keyspace, String name);
 
-  /** Adds and drops columns; on a store, in one commit. */
+  /** Adds and drops columns. A store does both in one commit. */
   void alterTable(String keyspace, String name, List<Column> add, List<Column> drop);
 }

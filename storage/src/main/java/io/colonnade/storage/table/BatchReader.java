@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one split. */
 public interface BatchReader extends AutoCloseable {
-  /** The next batch, which has rows and is valid until the next call, or null at the end. */
+  /** Returns the next batch, or null at the end. It has rows and is valid until the next call. */
   @Nullable Batch next();
 
   @Override

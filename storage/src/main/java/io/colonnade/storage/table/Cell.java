@@ -5,16 +5,19 @@ import io.colonnade.storage.model.schema.ValueOrder;
 import java.util.Arrays;
 
 /**
- * A view of one cell, reused for the next. Its fields are bare because decoders fill them for every
- * cell of a table. A tombstone has an expiry, which is when it was written, and no TTL. A counter's
- * value is its list of shards when it comes from files, and its 8-byte total from a cluster.
+ * A view of one cell, which is reused for the next cell. The fields are public because decoders
+ * fill them for every cell of a table.
+ *
+ * <p>A tombstone has no TTL, and its expiry is the second at which it was written. A counter's
+ * value is its list of shards when it comes from files, and its 8-byte total when it comes from a
+ * cluster.
  */
 public final class Cell {
   public long timestamp;
   public int ttl;
   public long expiry = CellSink.NEVER;
 
-  /** Holds the path and the value. */
+  /** The array that holds the path and the value. */
   public byte[] bytes = new byte[0];
 
   public int pathOffset;
@@ -53,8 +56,8 @@ public final class Cell {
   }
 
   /**
-   * The version of a cell that Cassandra keeps. The clock plays no part: an expired cell competes
-   * as the expiring cell that it was.
+   * Returns the version of a cell that Cassandra keeps. The current time plays no part: a cell that
+   * has expired is compared as an expiring cell, not as a tombstone.
    */
   public static Cell winner(Cell a, Cell b) {
     if (a.timestamp != b.timestamp) {

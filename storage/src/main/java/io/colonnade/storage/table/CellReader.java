@@ -2,7 +2,7 @@ package io.colonnade.storage.table;
 
 /** Reads the raw cells of one split, partition by partition in ring order. */
 public interface CellReader extends AutoCloseable {
-  /** Gives the sink a bounded amount more, always whole rows; false once nothing was left. */
+  /** Gives the sink the next few rows, always whole ones. Returns false when nothing was left. */
   boolean advance(CellSink sink);
 
   /** Gives the sink all remaining cells, and runs {@code checkCancelled} every few rows. */

@@ -20,7 +20,7 @@ public interface CellSink {
   /** The timestamp of a deletion or a row marker that does not exist. */
   long NO_TIMESTAMP = Long.MIN_VALUE;
 
-  /** The expiry of what is permanent, and the {@code deletedAt} of no deletion. */
+  /** The expiry of a cell without a TTL, and the {@code deletedAt} of an absent deletion. */
   long NEVER = Long.MAX_VALUE;
 
   int NO_TTL = 0;
@@ -29,8 +29,9 @@ public interface CellSink {
   void startPartition(byte[] key, int keyLength, long deletionTimestamp, long deletedAt);
 
   /**
-   * From the position before or after {@code prefix} on, this deletion is in force instead of the
-   * last; {@link #NO_TIMESTAMP} ends it. None is in force when a partition starts or ends.
+   * Sets the range deletion that applies from just before or just after {@code prefix} onwards,
+   * replacing the previous one. {@link #NO_TIMESTAMP} ends it. No range deletion is open when a
+   * partition starts or ends.
    */
   void rangeDeletion(Values prefix, boolean after, long timestamp, long deletedAt);
 

@@ -12,15 +12,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A counter's value: int16 n, then |n| int16 shard numbers, then shards sorted by id, each a
- * 16-byte id, int64 clock and int64 count. A listed shard is global if its number is stored minus
- * 2^15, and local otherwise; the others are remote. Only global shards are written since 2.1.
+ * Reads and merges counter values. A value is an int16 n, then |n| int16 shard numbers, then the
+ * shards sorted by id, each a 16-byte id, an int64 clock and an int64 count. A listed shard is
+ * global if 2^15 was subtracted from its number, and otherwise local. Unlisted shards are remote.
+ * Cassandra has written only global shards since 2.1.
  */
 public final class CounterShards {
   private static final int ID_BYTES = 16;
   private static final int SHARD_BYTES = ID_BYTES + 2 * Long.BYTES;
 
-  /** In rising order of trust. */
+  /** When two shards have the same id, the kind that is declared later wins. */
   private enum Kind {
     REMOTE,
     LOCAL,
@@ -31,7 +32,9 @@ public final class CounterShards {
 
   private CounterShards() {}
 
-  /** The total of a cell from files, or from a cluster, which gives the total itself. */
+  /**
+   * The counter's total, whether the cell comes from files (shards) or from a cluster (a total).
+   */
   public static long value(Cell cell) {
     return cell.valueLength == Long.BYTES
         ? BigEndian.getLong(cell.bytes, cell.valueOffset)
@@ -46,7 +49,10 @@ public final class CounterShards {
     return total;
   }
 
-  /** A tombstone wins whatever its timestamp; otherwise each shard's best version is kept. */
+  /**
+   * Merges two versions of a counter. A tombstone wins whatever its timestamp. Otherwise the
+   * winning version of each shard is kept.
+   */
   public static Cell merge(Cell a, Cell b) {
     if (a.isTombstone() != b.isTombstone()) {
       return a.isTombstone() ? a : b;

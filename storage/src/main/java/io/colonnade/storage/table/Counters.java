@@ -1,12 +1,12 @@
 package io.colonnade.storage.table;
 
-/** What one task has done so far, for the Spark UI. Only the task's thread may use it. */
+/** The metrics of one task, for the Spark UI. Only the task's thread may use them. */
 public final class Counters {
   /** What is counted. */
   public enum Kind {
     FILES_READ,
     PARTITIONS_READ,
-    /** As stored or sent, indexes included. */
+    /** Bytes as they are stored or sent, indexes included. */
     BYTES_READ,
     /** Reads from a file system, or pages and statements sent to a cluster. */
     REQUESTS,

@@ -6,9 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows to delete: the slices of each of the partitions. {@link Slice#ALL} deletes whole partitions.
+ * The rows to delete: the given slices of each given partition. {@link Slice#ALL} deletes whole
+ * partitions.
  *
- * @param keys each as the values of its key columns
- * @param timestamp deletes what was written at or before it; null lets the back end assign one
+ * @param keys the partitions, each given by the values of its key columns
+ * @param timestamp the tombstones' timestamp, or null to let the back end assign one
  */
 public record Deletion(List<Values> keys, List<Slice> slices, @Nullable Long timestamp) {}

@@ -21,7 +21,7 @@ public sealed interface Field extends Serializable {
   /** Whether all rows of a partition share one value. */
   boolean isPerPartition();
 
-  /** The column that it is read from; none for the token. */
+  /** The column that the field is read from, or null for the token. */
   default @Nullable Column column() {
     return null;
   }
@@ -82,7 +82,9 @@ public sealed interface Field extends Serializable {
     }
   }
 
-  /** A live cell's timestamp, else null. For a multi-cell column, a list with one an element. */
+  /**
+   * A live cell's timestamp, or null. A multi-cell column gives a list with one for each element.
+   */
   record WriteTime(Column column) implements Field {
     @Override
     public String name() {
@@ -100,7 +102,7 @@ public sealed interface Field extends Serializable {
     }
   }
 
-  /** The seconds that a live cell has left, or null. A list for a multi-cell column. */
+  /** The seconds until a live cell expires, or null. A multi-cell column gives a list. */
   record Ttl(Column column) implements Field {
     @Override
     public String name() {

@@ -1,10 +1,11 @@
 package io.colonnade.storage.table;
 
 /**
- * What is true of a plan's splits.
+ * What a plan promises about its splits.
  *
- * @param wholePartitions each partition lies in one split, and its rows come together
- * @param buckets if positive, each split is the one {@link Split#bucket} of so many Murmur3 buckets
- * @param keyOrder each split's partitions come in the {@code ShownOrder} of their key columns
+ * @param wholePartitions each partition lies in one split, and its rows are adjacent
+ * @param buckets if positive, the Murmur3 ring is divided into this many equal ranges, and each
+ *     split reads the one that {@link Split#bucket} names
+ * @param keyOrder within a split, partitions are sorted by their key columns as Spark sorts them
  */
 public record Guarantees(boolean wholePartitions, int buckets, boolean keyOrder) {}

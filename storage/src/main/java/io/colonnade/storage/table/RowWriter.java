@@ -4,7 +4,9 @@ import io.colonnade.storage.model.schema.Values;
 
 /** Writes rows, which may come in any order and repeat keys. */
 public interface RowWriter extends TaskWriter {
-  /** The back end picks the timestamp, so that of two rows with one key one wins whole. */
+  /**
+   * Lets the back end pick the timestamp, such that one of two rows with the same key wins whole.
+   */
   long ASSIGN_TIMESTAMP = Long.MIN_VALUE;
 
   /** The table's default TTL applies. */
@@ -13,9 +15,9 @@ public interface RowWriter extends TaskWriter {
   /**
    * Writes a row as CQL's INSERT would.
    *
-   * @param row one valid serialized value for each of the request's columns, multi-cell values in
-   *     their frozen form; valid only during the call
-   * @param ttl in seconds; 0 for none
+   * @param row one valid serialized value for each of the request's columns, with multi-cell values
+   *     in their frozen form. It is valid only during the call
+   * @param ttl in seconds, or 0 for none
    */
   void write(Values row, long timestamp, int ttl);
 }

@@ -4,10 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * A planned scan. Together its splits give each row exactly once; there may be none.
+ * A planned scan. Its splits together return each row exactly once. There may be no splits.
  *
- * @param <R> what reads a split
- * @param size what the scan is expected to return
+ * @param <R> the type of reader that opens a split
+ * @param size the estimated size of the result
  */
 public record ScanPlan<R>(
     List<Split> splits, Readers<R> readers, Guarantees guarantees, SizeEstimate size) {

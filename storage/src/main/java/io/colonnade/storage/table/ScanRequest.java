@@ -9,16 +9,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to read. Keys and slices are enforced exactly; the rest after them are hints, which a back
- * end may use to read less. The rows of a partition always come in clustering order.
+ * What to read. A back end must enforce the keys and slices exactly. The last three components are
+ * hints that it may use to read less. The rows of a partition always come in clustering order.
  *
- * @param keys the distinct partitions to read, each as the values of its key columns; null for all
- * @param slices sorted, disjoint and not empty. A partition with only static values gives its one
- *     row only under {@link Slice#ALL}
- * @param now the instant at which TTLs are judged
- * @param ends the rows of each partition that the caller needs
- * @param rowsPerSplit the caller will stop after about this many rows; {@link #UNLIMITED} if not
- * @param matches the caller will drop rows that fail these
+ * @param keys the distinct partitions to read, each given by the values of its key columns, or null
+ *     for all
+ * @param slices sorted, disjoint and not empty. A partition that has only static values gives its
+ *     one row only under {@link Slice#ALL}
+ * @param now the instant at which TTLs are evaluated
+ * @param ends how many rows at the start and the end of each partition the caller needs
+ * @param rowsPerSplit the caller will stop after about this many rows, or {@link #UNLIMITED}
+ * @param matches equalities that an index may answer. The caller drops the rows that fail them
  */
 public record ScanRequest(
     List<Field> fields,
@@ -31,12 +32,15 @@ public record ScanRequest(
     List<Match> matches) {
   public static final int UNLIMITED = Integer.MAX_VALUE;
 
-  /** Only the first and the last so many live rows, within the slices, of each partition. */
+  /**
+   * How many of the first and of the last live rows of each partition, within the slices, are
+   * needed.
+   */
   public record Ends(int first, int last) implements Serializable {
     public static final Ends ALL_ROWS = new Ends(UNLIMITED, 0);
   }
 
-  /** An indexed column equals a serialized value. */
+  /** The condition that an indexed column equals a serialized value. */
   public record Match(Column column, byte[] value) implements Serializable {}
 
   /** A request with no hints. */

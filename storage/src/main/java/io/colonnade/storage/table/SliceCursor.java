@@ -21,7 +21,7 @@ public final class SliceCursor {
     slice = 0;
   }
 
-  /** Values that follow the clustering are ignored, since no position is that long. */
+  /** Whether a row lies in a slice. Any values after its clustering are ignored. */
   public boolean contains(Values row) {
     while (slice < slices.size() && isAfter(row, slices.get(slice).end())) {
       slice++;
@@ -29,7 +29,7 @@ public final class SliceCursor {
     return slice < slices.size() && isAfter(row, slices.get(slice).start());
   }
 
-  /** The slices that no row has passed yet. */
+  /** The current slice and those after it. */
   public List<Slice> remaining() {
     return slices.subList(slice, slices.size());
   }

@@ -1,15 +1,17 @@
 package io.colonnade.storage.table;
 
 /**
- * How the caller would like a scan to be cut. The plan's {@link Guarantees} say what it got.
+ * How the caller would like a scan to be split. The plan's {@link Guarantees} say what it got.
  *
- * @param parallelism the tasks that can run at once; a scan worth it gets at least as many splits
- * @param splitBytes the uncompressed bytes that a split should not exceed by much
- * @param exactSplits if positive, this many splits as far as the data allows, whatever its size
- * @param buckets if positive, one split for each of so many equal slices of the ring. Empty ones
- *     may be left out. Declined if a few partitions hold most of the data
- * @param keyOrder visit each split's partitions in the order of their keys as users see them
- * @param wholePartitions never share a partition among splits, however large it is. Always honoured
+ * @param parallelism how many tasks can run at once. A large enough scan gets at least this many
+ *     splits
+ * @param splitBytes the target size of a split, before compression
+ * @param exactSplits if positive, the number of splits regardless of size, as far as the data
+ *     allows
+ * @param buckets if positive, asks for one split for each of this many equal token ranges. Empty
+ *     ones may be left out. A back end declines if a few partitions hold most of the data
+ * @param keyOrder asks for each split's partitions sorted by key as Spark sorts them, not by token
+ * @param wholePartitions forbids dividing a large partition among splits. This is always honoured
  */
 public record Splitting(
     int parallelism,
@@ -20,7 +22,7 @@ public record Splitting(
     boolean wholePartitions) {
   public static final long DEFAULT_SPLIT_BYTES = 256L << 20;
 
-  /** Splits sized by bytes, with no wish for a layout. */
+  /** Splits of the default size, with no buckets and no order. */
   public static Splitting bySize(int parallelism) {
     return new Splitting(parallelism, DEFAULT_SPLIT_BYTES, 0, 0, false, false);
   }

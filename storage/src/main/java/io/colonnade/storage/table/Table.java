@@ -4,37 +4,43 @@ import io.colonnade.storage.model.schema.TableSchema;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A table of any back end, used on the driver. What a back end cannot do it refuses by name. */
+/**
+ * A table of any back end, used on the driver. An unsupported operation is refused with its cause.
+ */
 public interface Table {
   TableSchema schema();
 
   /** Where the data is, for messages and plans. Never holds a secret. */
   String location();
 
-  /** The table as it is now, for planning. A query calls this once. */
+  /** Fixes the table's current state for planning. A query calls this once. */
   TableSnapshot pin();
 
-  /** What this table shows of a snapshot of the stored table. Only a view shows something else. */
+  /** Presents a snapshot of the stored table as this table. Only a view changes it. */
   default TableSnapshot show(TableSnapshot stored) {
     return stored;
   }
 
   /**
-   * What tells this table from another of the same name, wherever its files are moved. A server's
-   * table has the same id live and in its backups. Null if the source does not tell.
+   * Distinguishes this table from another of the same name, even after its files are moved. A
+   * server's table has the same id live and in its backups. Null if the source records no id.
    */
   default @Nullable UUID id() {
     return liveId();
   }
 
-  /** This table, such that an overwrite of it fails if another commit comes after this call. */
+  /**
+   * Returns this table fixed at its current version, so that an overwrite of it fails if another
+   * commit comes in between.
+   */
   default Table pinForWrite() {
     return this;
   }
 
   /**
-   * If a scan can meet rows that are written while it runs: the identity of the data, which is the
-   * same however it was reached.
+   * Identifies the data of a table whose scans can see concurrent writes, as on a cluster, and is
+   * null for any other. A materialized view has its base table's, since writes to the base change
+   * it.
    */
   default @Nullable UUID liveId() {
     return null;
@@ -52,7 +58,7 @@ public interface Table {
 
   TableWrite write(WriteRequest request);
 
-  /** Writes tombstones; on a store, in one commit. */
+  /** Writes tombstones. A store writes them in one commit. */
   void delete(Deletion deletion);
 
   void truncate();

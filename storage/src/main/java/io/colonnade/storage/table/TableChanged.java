@@ -6,11 +6,11 @@ import io.colonnade.storage.model.schema.TableSchema;
 import java.util.Collection;
 import java.util.Set;
 
-/** Refuses to read a table by a definition that it no longer has. */
+/** Refuses to read a table whose definition has changed since it was loaded. */
 public final class TableChanged {
   private TableChanged() {}
 
-  /** Other columns may have come and gone since the table was loaded. */
+  /** Checks the primary key and the used columns. Other columns may have been added or dropped. */
   public static void requireColumns(
       TableSnapshot pinned, TableSchema loaded, Collection<Column> used) {
     requireColumns(pinned.table().location(), pinned.schema(), loaded, used);

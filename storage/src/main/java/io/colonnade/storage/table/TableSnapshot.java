@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * A table as one query reads it: its columns, its files and the instant at which TTLs are judged
+ * A table as one query reads it. Its columns, its files and the instant at which TTLs are evaluated
  * are fixed, whatever is committed later. A cluster has no versions, so its rows can still change.
  */
 public interface TableSnapshot {
@@ -19,10 +19,13 @@ public interface TableSnapshot {
     return table().schema();
   }
 
-  /** When a backup was taken, if it tells; otherwise when the table was pinned. */
+  /**
+   * The instant at which TTLs are evaluated: when a backup was taken, if that is known, and
+   * otherwise when the table was pinned.
+   */
   Instant ttlInstant();
 
-  /** Whether this was the latest version of a store's table, and a commit has changed its rows. */
+  /** Whether a commit has changed a store's rows since its latest version was pinned here. */
   default boolean isStale() {
     return false;
   }
@@ -38,8 +41,8 @@ public interface TableSnapshot {
   }
 
   /**
-   * Columns whose values the server masks for the role that reads. It filters, groups and orders by
-   * the clear values, so nothing may be pushed on these.
+   * The columns that the server masks for the current role. The server filters, groups and orders
+   * by the unmasked values, so nothing may be pushed down on them.
    */
   default Set<String> maskedColumns() {
     return Set.of();
@@ -51,17 +54,17 @@ public interface TableSnapshot {
   ScanPlan<BatchReader> plan(ScanRequest request);
 
   /**
-   * Plans a read of raw cells: merged, with what a deletion hides left out, but with tombstones and
-   * expired cells kept. It reads every column and ignores the request's fields.
+   * Plans a read of raw cells. Versions are merged and deleted data is left out, but tombstones and
+   * expired cells are kept. It reads every column and ignores the request's fields.
    */
   ScanPlan<CellReader> planCells(ScanRequest request);
 
-  /** As {@link #planCells}, for a reader that needs neither row markers nor deletions. */
+  /** Like {@link #planCells}, for a reader that needs neither row markers nor deletions. */
   default ScanPlan<CellReader> planLiveCells(ScanRequest request) {
     return planCells(request);
   }
 
-  /** The present, in the whole seconds that TTLs count in. */
+  /** The current time in whole seconds, which is the resolution of TTLs. */
   static Instant now() {
     return Instant.now().truncatedTo(ChronoUnit.SECONDS);
   }

@@ -3,20 +3,20 @@ package io.colonnade.storage.table;
 import java.io.Serializable;
 import java.util.List;
 
-/** A write in progress, on the driver. Nothing is changed or lost before a task writes. */
+/** A write in progress, on the driver. Creating one does not change the table. */
 public interface TableWrite {
   /** Called once, just before the tasks start. */
   Writers start();
 
-  /** Makes the work of one attempt of each task the table's. */
+  /** Commits the work of the tasks, given the receipt of one attempt of each. */
   void commit(List<Receipt> receipts);
 
-  /** The same, for a caller that can share out the work if the commit has to copy cells. */
+  /** Commits, and uses {@code copier} to run a copy of cells as a job if the commit needs one. */
   default void commit(List<Receipt> receipts, Copier copier) {
     commit(receipts);
   }
 
-  /** False if a second attempt of a task would double what the first wrote. */
+  /** False if retrying a task would apply its writes twice, as for counters. */
   default boolean mayRepeatTasks() {
     return true;
   }
@@ -24,7 +24,7 @@ public interface TableWrite {
   /** Undoes what can be undone, given the receipts of the tasks that finished. */
   void abort(List<Receipt> receipts);
 
-  /** Runs a write whose tasks each take one split's cells. */
+  /** Runs a {@link CellCopy}, for example as a Spark job, and returns the number of rows. */
   interface Copier {
     long copy(ScanPlan<CellReader> cells, TableWrite write);
   }

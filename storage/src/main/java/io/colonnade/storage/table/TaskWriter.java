@@ -1,11 +1,13 @@
 package io.colonnade.storage.table;
 
-/** One attempt of one task. */
+/** The writer of one attempt of one task. */
 public interface TaskWriter extends AutoCloseable {
   /** Returns once everything written is durable. */
   TableWrite.Receipt finish();
 
-  /** Frees resources and, unless {@link #finish} returned, discards what can be discarded. */
+  /**
+   * Frees resources. Unless {@link #finish} has returned, it also discards the output if it can.
+   */
   @Override
   void close();
 }

@@ -8,14 +8,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job's write, or one epoch of a stream.
  *
- * @param columns the columns of each row, in the table's order; others stay as they were. With no
- *     clustering and no regular columns, or with null in all of them, a row sets only static values
+ * @param columns the columns that each row has, in the table's order. Other columns are left
+ *     unchanged. A row sets only static values if its clustering and regular columns are all absent
+ *     or null
  * @param overwrite the written rows replace the table's content
- * @param clientTimestamps some rows may bring their own timestamps
- * @param ignoreNulls a null leaves the cell alone instead of deleting it
- * @param parallelism the tasks that can run at once, which share a rate limit
- * @param mayReadTable the job's input may be this table, so an overwrite must keep the old rows
- *     until it commits
+ * @param clientTimestamps some rows may have timestamps of their own
+ * @param ignoreNulls a null leaves the cell unchanged instead of deleting it
+ * @param parallelism how many tasks can run at once. They share any rate limit
+ * @param mayReadTable the job may read this table, so an overwrite must keep the old rows until it
+ *     commits
  */
 public record WriteRequest(
     List<Column> columns,

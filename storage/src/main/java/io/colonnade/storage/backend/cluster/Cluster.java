@@ -157,14 +157,14 @@ public final class Cluster implements Backend {
     return connection;
   }
 
-  /** Creates a table, and returns it as the server shows it. */
+  /** Creates a table, and returns its definition as the server reports it. */
   Definition create(TableSchema schema) {
     createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
     new TableCreation(connection, schema).create();
     return definition(schema.keyspace(), schema.name());
   }
 
-  /** As {@link #create}, without the tuning that this server rejects. */
+  /** Like {@link #create}, but leaves out the tuning options that this server rejects. */
   Definition createLike(TableSchema schema, Consumer<String> notes) {
     createTypes("create " + schema.qualifiedName(), schema.keyspace(), schema.columns());
     new TableCreation(connection, schema).createAsFarAsAccepted(notes);
@@ -190,7 +190,10 @@ public final class Cluster implements Backend {
     return definition;
   }
 
-  /** A type that exists with other fields is refused, since values would land in the wrong ones. */
+  /**
+   * Creates the columns' user types. One that exists with other fields is refused, because values
+   * would land in the wrong fields.
+   */
   private void createTypes(String action, String keyspace, List<Column> columns) {
     List<String> statements = CqlDdl.createTypes(keyspace, columns);
     if (statements.isEmpty()) {

@@ -16,7 +16,6 @@ import io.colonnade.storage.backend.cluster.read.ScanPlanner;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.ClusterSettings;
 import io.colonnade.storage.backend.cluster.session.Connection;
-import io.colonnade.storage.backend.cluster.statement.CellStatements;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.BatchReader;
@@ -34,7 +33,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** A cluster's table for one query: its definition, ring and size are each asked for once. */
+/** A cluster's table for one query. Its definition, ring and size are each fetched once. */
 final class ClusterSnapshot implements TableSnapshot {
   private final Table table;
   private final Connection connection;
@@ -43,7 +42,7 @@ final class ClusterSnapshot implements TableSnapshot {
   private final TableSchema current;
   private final TableMetadata metadata;
 
-  /** The snapshot shows the columns that were {@code loaded}, under the masks that apply now. */
+  /** The snapshot has the columns of {@code loaded} and the masks of {@code current}. */
   ClusterSnapshot(Table table, Connection connection, Definition loaded, Definition current) {
     this.table = table;
     this.connection = connection;
@@ -114,7 +113,7 @@ final class ClusterSnapshot implements TableSnapshot {
 
   @Override
   public ScanPlan<CellReader> planLiveCells(ScanRequest request) {
-    requireUnmasked(CellStatements.primaryKey(schema));
+    requireUnmasked(schema.primaryKey());
     return planCells(request, CellFields.of(connection, schema, false, true));
   }
 

@@ -29,12 +29,12 @@ import java.util.UUID;
 
 /** A table or a materialized view of a cluster. */
 final class ClusterTable implements Table {
-  /** What a write does besides writing. */
+  /** Whether the table was staged for one write, and how. */
   enum Stage {
     NONE,
-    /** The table was created for the write, and goes if that is aborted. */
+    /** The table was created for the write, and is dropped if the write is aborted. */
     CREATED,
-    /** Another table has this one's name until the write commits. */
+    /** An existing table keeps this name until the write commits. */
     REPLACING
   }
 
@@ -85,7 +85,7 @@ final class ClusterTable implements Table {
   @Override
   public TableWrite write(WriteRequest request) {
     TableSchema current = requireWritable("write to", request.columns());
-    // A staging table has the columns and the masks that the table has now.
+    // An overwrite's staging table must have the table's current columns and masks.
     TableSchema written = stage == Stage.NONE && request.overwrite() ? current : schema;
     ClusterWrite writers =
         new ClusterWrite(connection.settings(), written, definition.thrift(), request);
@@ -107,7 +107,7 @@ final class ClusterTable implements Table {
       return new StagedWrite(writers, true);
     }
     if (stage == Stage.CREATED || !request.overwrite()) {
-      return new DirectWrite(writers, () -> {}, undo);
+      return new DirectWrite(writers, true, () -> {}, undo);
     }
     if (request.mayReadTable() || !connection.settings().flag(ClusterSetting.TRUNCATE_FIRST)) {
       return new StagedWrite(writers, false);
@@ -117,7 +117,7 @@ final class ClusterTable implements Table {
           writers.checkWritable(schema, request.clientTimestamps());
           cluster.truncate(schema);
         };
-    return new DirectWrite(writers, empty, undo);
+    return new DirectWrite(writers, true, empty, undo);
   }
 
   @Override
@@ -155,7 +155,7 @@ final class ClusterTable implements Table {
     cluster.truncate(schema);
   }
 
-  /** Returns the definition that the server has now. */
+  /** Refuses a view or a changed table, and returns the server's current definition. */
   private TableSchema requireWritable(String verb, List<Column> used) {
     if (definition.isView()) {
       throw new ColonnadeException(

@@ -9,17 +9,16 @@ import io.colonnade.storage.backend.cluster.metadata.ColumnMasks;
 import io.colonnade.storage.backend.cluster.metadata.SystemSchemaQueries.Definition;
 import io.colonnade.storage.backend.cluster.read.CellFields;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
+import io.colonnade.storage.backend.cluster.session.ClusterSettings;
 import io.colonnade.storage.backend.cluster.session.Connection;
 import io.colonnade.storage.backend.cluster.session.Thrift;
 import io.colonnade.storage.backend.cluster.statement.CqlIdentifiers;
 import io.colonnade.storage.backend.cluster.write.ClusterWrite;
+import io.colonnade.storage.backend.cluster.write.DirectWrite;
 import io.colonnade.storage.backend.cluster.write.VisibleTtls;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
-import io.colonnade.storage.table.CellWriter;
-import io.colonnade.storage.table.Counters;
-import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.Splitting;
@@ -30,9 +29,9 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * Replaces a table that the job may still be reading, or may fail to fill. The tasks fill a staging
- * table. The commit empties the target and copies the cells over, since CQL cannot rename a table.
- * If that fails, the staging table stays.
+ * Overwrites a table that the job may still be reading, and keeps its rows if the job fails. The
+ * tasks fill a staging table. CQL cannot rename a table, so the commit truncates the target and
+ * copies the cells over. If that copy fails, the staging table is kept.
  */
 final class StagedWrite implements TableWrite {
   private static final String QUORUM = "LOCAL_QUORUM";
@@ -46,7 +45,7 @@ final class StagedWrite implements TableWrite {
   private boolean holdsOnlyCopy;
 
   StagedWrite(ClusterWrite target, boolean replacesDefinition) {
-    // Whatever the user's levels, the copy must read every row that the tasks wrote.
+    // Whatever consistency the user chose, the copy must read every row that the tasks wrote.
     connection =
         new Connection(
             target
@@ -66,7 +65,8 @@ final class StagedWrite implements TableWrite {
   public Writers start() {
     try {
       requireDropAllowed();
-      // A replacement is created as its staging table was, which proves that it can be.
+      // Creating the staging table exactly like the replacement proves that the server will accept
+      // it.
       if (replacesDefinition) {
         cluster.createTable(staging);
       } else {
@@ -112,7 +112,7 @@ final class StagedWrite implements TableWrite {
         cluster.truncate(target.schema());
         emptied = true;
       }
-      copier.copy(plan, new CopyBack(target));
+      copier.copy(plan, copyBack());
     } catch (Exception e) { // Spark throws its checked exception without declaring it.
       String name = target.schema().qualifiedName();
       if (!emptied && e.getCause() instanceof QueryValidationException) {
@@ -138,21 +138,24 @@ final class StagedWrite implements TableWrite {
     }
   }
 
-  /** A guardrail that forbids TRUNCATE also forbids DROP, and would strand the staging table. */
+  /**
+   * Checks DROP on a table that does not exist. The guardrail that forbids TRUNCATE also forbids
+   * DROP, so the staging table could never be removed.
+   */
   private void requireDropAllowed() {
     try {
-      // Under the staging table's own name, the server would cache that the role has no grant on
-      // it.
+      // With the staging table's own name, the server would cache that the role has no permission
+      // on it.
       cluster.dropIfExists(renamed(staging));
     } catch (ColonnadeException e) {
-      // Whoever creates a table may drop it from then on.
+      // A missing permission is harmless here, because a role may drop any table that it creates.
       if (!(e.getCause() instanceof UnauthorizedException)) {
         throw e;
       }
     }
   }
 
-  /** Sends each kind of request that the copy will, while the target still has its rows. */
+  /** Tries each kind of request that the copy will send, while the target still has its rows. */
   private void checkCopyBack() {
     target.checkWritable(replacesDefinition ? staging : target.schema(), true);
     ColumnMasks.requireUnmasked(
@@ -169,6 +172,16 @@ final class StagedWrite implements TableWrite {
         "read " + staging.qualifiedName(), () -> connection.session().execute(query));
   }
 
+  /**
+   * Writes the staged cells to the target. Lists and counters are allowed, with no task retries.
+   */
+  private TableWrite copyBack() {
+    ClusterSettings settings = target.settings().with(ClusterSetting.ALLOW_NON_IDEMPOTENT, "true");
+    ClusterWrite writers =
+        new ClusterWrite(settings, target.schema(), target.thrift(), target.request());
+    return new DirectWrite(writers, target.mayRepeatCells(), () -> {}, () -> {});
+  }
+
   private ClusterSnapshot pinStaging() {
     Definition definition = cluster.definition(staging.keyspace(), staging.name());
     return new ClusterTable(cluster, definition, ClusterTable.Stage.NONE).pin();
@@ -182,34 +195,5 @@ final class StagedWrite implements TableWrite {
   private static TableSchema renamed(TableSchema schema) {
     return schema.named(
         schema.keyspace(), "colonnade_" + UUID.randomUUID().toString().replace("-", ""));
-  }
-
-  /** The write of the staged cells, whose tasks run once if a second attempt would double any. */
-  private record CopyBack(ClusterWrite target) implements TableWrite, Writers {
-    @Override
-    public Writers start() {
-      return this;
-    }
-
-    @Override
-    public boolean mayRepeatTasks() {
-      return target.mayRepeatCells();
-    }
-
-    @Override
-    public CellWriter cells(int task, long attempt, Counters counters) {
-      return target.cellsOnce(attempt, counters);
-    }
-
-    @Override
-    public RowWriter rows(int task, long attempt, Counters counters) {
-      return target.rows(task, attempt, counters);
-    }
-
-    @Override
-    public void commit(List<Receipt> receipts) {}
-
-    @Override
-    public void abort(List<Receipt> receipts) {}
   }
 }

@@ -18,13 +18,16 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Creates one table, whose user types exist. */
+/** Creates one table. Its user types must already exist. */
 final class TableCreation {
-  /** A snapshot's definition has these, but they belong to its old table or its old server. */
+  /** Options in a snapshot's definition that apply only to the old table or the old server. */
   private static final Set<String> OBSOLETE =
       Set.of("id", "read_repair_chance", "dclocal_read_repair_chance");
 
-  /** These decide when rows expire and tombstones go. The comment holds the order of columns. */
+  /**
+   * Options that are never left out. They decide when rows and tombstones expire, and the comment
+   * holds the column order.
+   */
   private static final Set<String> ESSENTIAL =
       Set.of("default_time_to_live", "gc_grace_seconds", DeclaredOrder.COMMENT);
 
@@ -37,19 +40,17 @@ final class TableCreation {
     this.connection = connection;
     this.schema = schema;
     action = "create " + schema.qualifiedName();
-    options = new HashMap<>(schema.options());
+    options = DeclaredOrder.optionsOnServer(schema);
     options.keySet().removeAll(OBSOLETE);
-    options.put(
-        DeclaredOrder.COMMENT,
-        DeclaredOrder.commentOnServer(schema, DeclaredOrder.columns(schema)));
-    options.remove(DeclaredOrder.COMMENT, "''");
   }
 
   void create() {
     create(options);
   }
 
-  /** Leaves out, with a note on each, the options that tune another server and this one rejects. */
+  /**
+   * Creates the table without the tuning options that this server rejects, with a note for each.
+   */
   void createAsFarAsAccepted(Consumer<String> notes) {
     try {
       create(options);
@@ -67,11 +68,8 @@ final class TableCreation {
   }
 
   private void create(Map<String, String> chosen) {
-    TableSchema created =
-        new TableSchema(
-            schema.keyspace(), schema.name(), schema.columns(), schema.layout(), List.of(), chosen);
     try {
-      connection.change(action, CqlDdl.createTable(created.withMasks(schema.masks())));
+      connection.change(action, CqlDdl.createTable(schema.withOptions(chosen)));
     } catch (ColonnadeException e) {
       if (schema.masks().isEmpty() || !isRejection(e)) {
         throw e;
@@ -86,7 +84,10 @@ final class TableCreation {
     }
   }
 
-  /** By halves, since each accepted statement waits for the nodes to agree. */
+  /**
+   * Sets options, and bisects to find the rejected ones, since each accepted ALTER waits for schema
+   * agreement.
+   */
   private void set(List<String> names, Consumer<String> notes) {
     String assignments =
         names.stream()

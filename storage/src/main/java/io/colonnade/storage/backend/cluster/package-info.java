@@ -1,6 +1,7 @@
 /**
- * The back end for a live cluster, and the only package that imports the driver. Values cross it as
- * serialized bytes: the driver's codecs never see them. Every identifier is quoted and every value
- * bound. The driver repeats nothing that may have been applied; retries are decided here.
+ * The back end for a live cluster. Only this package and its subpackages import the driver. Values
+ * pass through as serialized bytes, and the driver's codecs never see them. Every identifier is
+ * quoted and every value is bound. Retries are decided here: the driver repeats no request that may
+ * have been applied.
  */
 package io.colonnade.storage.backend.cluster;

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * ALTER TABLE by Cassandra's rules. A dropped column's cells stay in their files, hidden by time.
+ * An ALTER TABLE by Cassandra's rules. A dropped column's cells stay in their files, and are hidden
+ * by the timestamp of the drop.
  */
 record Alteration(List<Column> add, List<Column> drop) {
   Manifest applyTo(Manifest next, Folder data) {
@@ -68,7 +69,10 @@ record Alteration(List<Column> add, List<Column> drop) {
     }
   }
 
-  /** A client's timestamps may lie after the drop, which then does not hide their cells. */
+  /**
+   * Refuses to add a dropped column again if a client wrote cells with timestamps after the drop,
+   * because they would reappear.
+   */
   private static void requireOldValuesHidden(
       Manifest table, Folder data, Column column, List<TableSchema.Dropped> dropped) {
     for (TableSchema.Dropped drop : dropped) {

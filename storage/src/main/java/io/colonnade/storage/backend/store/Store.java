@@ -22,7 +22,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A folder of keyspaces, each a folder of tables. It is created by the first write. */
+/**
+ * The embedded store: a folder of keyspaces, each a folder of tables. The first write creates it.
+ */
 public final class Store implements Backend {
   private static final String KEYSPACE_FILE = "keyspace.json";
   private static final int KEYSPACE_FORMAT = 1;
@@ -38,7 +40,9 @@ public final class Store implements Backend {
     return new Store(Folder.of(root, configuration));
   }
 
-  /** Whether a folder is a store or may become one: false if it holds Cassandra's own files. */
+  /**
+   * Whether a folder is a store or may become one. It may not if it holds Cassandra's own files.
+   */
   public static boolean isStore(String root, Configuration configuration) {
     Folder folder = Folder.of(root, configuration);
     boolean foreign = holdsSSTables(folder.list());
@@ -68,7 +72,7 @@ public final class Store implements Backend {
     return names(root).stream().filter(name -> keyspace(name) != null).toList();
   }
 
-  /** A folder of tables that were created by their paths is a keyspace without properties. */
+  /** A folder whose tables were created by path counts as a keyspace without properties. */
   @Override
   public @Nullable Map<String, String> keyspace(String keyspace) {
     Folder folder = find(root, keyspace);
@@ -103,7 +107,8 @@ public final class Store implements Backend {
             volume.write(draft, ChecksummedJson.serialize(json, KEYSPACE_FORMAT));
             volume.publish(draft, folder.file(KEYSPACE_FILE));
           } catch (IOException e) {
-            // Jobs that start together may all create the keyspace; the same one will do.
+            // Jobs that start together may all create the keyspace. That is fine if the properties
+            // agree.
             if (!properties.equals(keyspace(keyspace))) {
               throw e;
             }
@@ -156,7 +161,9 @@ public final class Store implements Backend {
     return new UncommittedTable(folderFor(schema), schema, replace);
   }
 
-  /** One rename takes the table away; a damaged table can be dropped too. */
+  /**
+   * Drops a table with one atomic rename. No manifest is read, so a damaged table can be dropped.
+   */
   @Override
   public void dropTable(String keyspace, String name) {
     root.requireWritable();
@@ -212,7 +219,7 @@ public final class Store implements Backend {
     return names.stream().anyMatch(name -> name.endsWith("-Data.db"));
   }
 
-  /** By listing, so that names stay case-sensitive on a disk that is not. */
+  /** Finds a child by listing, so that names stay case-sensitive on a case-insensitive disk. */
   private static @Nullable Folder find(@Nullable Folder parent, String name) {
     return parent != null && names(parent).contains(name)
         ? parent.child(PathNames.encode(name))

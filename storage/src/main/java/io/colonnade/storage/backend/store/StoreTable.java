@@ -51,17 +51,17 @@ public final class StoreTable implements Table {
     this.view = view;
   }
 
-  /** The table in a folder, or null if that holds none of a store. */
+  /** Opens the store table in a folder, or returns null if the folder holds none. */
   public static @Nullable StoreTable open(String folder, Configuration configuration) {
     return open(Folder.of(folder, configuration), UnaryOperator.identity());
   }
 
-  /** Whether a folder that has no table is missing, or holds only what a failed write left. */
+  /** Whether a folder without a table is missing, or holds only the leftovers of a failed write. */
   public static boolean isVacant(String folder, Configuration configuration) {
     return Folder.of(folder, configuration).list().stream().noneMatch(UncommittedTable::isForeign);
   }
 
-  /** As {@link Backend#stageTable}, in a folder of its own. */
+  /** Like {@link Backend#stageTable}, for a table in a folder of its own. */
   public static Table stage(
       String folder, Configuration configuration, TableSchema schema, boolean replace) {
     return new UncommittedTable(Folder.of(folder, configuration), schema, replace);
@@ -124,12 +124,12 @@ public final class StoreTable implements Table {
         : this;
   }
 
-  /** As {@link Backend#stageTable}, for a table that takes this one's place. */
+  /** Like {@link Backend#stageTable}, for a table that replaces this one. */
   public Table replacement(TableSchema newSchema) {
     return new UncommittedTable(log.table(), newSchema, true);
   }
 
-  /** The table as a commit left it, with the columns that it then had, for reading. */
+  /** A read-only view of the table at a version, with the columns that it had then. */
   public StoreTable atVersion(long version) {
     Manifest found = version < 1 ? null : log.read(version);
     if (found == null) {
@@ -138,7 +138,7 @@ public final class StoreTable implements Table {
     return new StoreTable(log, found, schema, View.HISTORICAL);
   }
 
-  /** The table as it was at an instant, for reading. */
+  /** A read-only view of the table as it was at an instant. */
   public StoreTable atTime(Instant time) {
     List<Long> versions = log.manifests().versions();
     Manifest found = null;
@@ -191,7 +191,7 @@ public final class StoreTable implements Table {
     log.commit(writable().manifest, "alter", next -> alteration.applyTo(next, log.data()));
   }
 
-  /** Plans a merge of all files, for so many tasks at once. */
+  /** Plans a merge of all files for the given number of concurrent tasks. */
   public CellCopy compaction(int parallelism) {
     Manifest base = writable().manifest;
     boolean gains =
@@ -203,14 +203,14 @@ public final class StoreTable implements Table {
   }
 
   /**
-   * Frees the space of versions that were superseded longer ago than {@code retention}, and of
+   * Deletes the versions that were superseded longer ago than {@code retention}, and the files of
    * writes that never committed. A query that still reads such a version then fails.
    */
   public void cleanUp(Duration retention) {
     CleanUp.run(log, retention);
   }
 
-  /** Rows and keys are encoded for the columns that the caller was shown. */
+  /** Refuses a historical version, and returns the table pinned at its latest one. */
   private StoreTable writable() {
     if (view == View.HISTORICAL) {
       throw new ColonnadeException(

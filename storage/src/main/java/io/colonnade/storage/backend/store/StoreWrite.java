@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An append to a table, an overwrite of it, or the write that brings a staged table into being. */
+/** An append, an overwrite, or the first write of a staged table. */
 final class StoreWrite implements TableWrite {
   private final ManifestLog log;
   private final Manifest base;
@@ -29,8 +29,8 @@ final class StoreWrite implements TableWrite {
   /**
    * Prepares a write.
    *
-   * @param base the state that the job may have read
-   * @param staged the table that the commit creates, if it does
+   * @param base the version that the job may have read
+   * @param staged the table that the commit creates, or null if the table exists
    */
   StoreWrite(
       ManifestLog log, Manifest base, WriteRequest request, @Nullable UncommittedTable staged) {
@@ -105,7 +105,10 @@ final class StoreWrite implements TableWrite {
     return timestamps.reserve(next).adding(files.files());
   }
 
-  /** Values for a column that was dropped meanwhile would show again when it is added back. */
+  /**
+   * Refuses a write to a column that was dropped meanwhile. Its values would reappear if the column
+   * were added again.
+   */
   private Manifest withSameColumns(Manifest next) {
     for (TableSchema.Dropped drop : next.schema().dropped()) {
       if (!base.schema().dropped().contains(drop) && request.columns().contains(drop.column())) {

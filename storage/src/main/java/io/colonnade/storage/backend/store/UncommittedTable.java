@@ -16,7 +16,7 @@ import io.colonnade.storage.table.WriteRequest;
 import java.util.List;
 import java.util.UUID;
 
-/** A table that exists once its first write commits. Until then it reads as empty. */
+/** A table that comes into existence when its first write commits. Until then it reads as empty. */
 final class UncommittedTable implements Table {
   private final ManifestLog log;
   private final TableSchema schema;
@@ -38,7 +38,7 @@ final class UncommittedTable implements Table {
     base = existing == null ? Manifest.initial(schema) : existing;
   }
 
-  /** Puts this table in the place of whatever the folder held when it was staged. */
+  /** Replaces whatever the folder held when this table was staged. */
   Manifest applyTo(Manifest next) {
     if (!next.tableId().equals(base.tableId())) {
       throw alreadyExists();
@@ -87,7 +87,7 @@ final class UncommittedTable implements Table {
         && !name.startsWith(".");
   }
 
-  /** A table's folder is deleted with it, and Cassandra's own folders are never written to. */
+  /** Dropping a table deletes its whole folder, so that folder must hold nothing else. */
   private static void requireNoForeignFiles(Folder folder) {
     for (String name : folder.list()) {
       if (isForeign(name)) {

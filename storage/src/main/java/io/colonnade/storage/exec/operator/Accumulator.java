@@ -16,15 +16,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * One aggregate's state for all groups, with Spark's arithmetic. It takes stretches of values that
- * belong to one group and hold no null, so that its loops are plain ones over an array.
+ * The state of one aggregate for all groups, with Spark's arithmetic. Subclasses receive ranges of
+ * values that belong to one group and hold no null, so they need only a plain loop over an array.
  */
 abstract class Accumulator {
   private static final int NO_COLUMN = -1;
 
   private final int column;
 
-  /** How many values each group has had. */
+  /** How many values each group has received. */
   long[] counts = new long[0];
 
   long[] states = new long[0];
@@ -99,7 +99,7 @@ abstract class Accumulator {
     }
   }
 
-  /** Whether the group's sum overflowed, which the caller has to make known to its own caller. */
+  /** Whether the group's sum overflowed under {@link Overflow#DEFER}. */
   boolean defersOverflow(int group) {
     return false;
   }
@@ -119,7 +119,7 @@ abstract class Accumulator {
     ((NumberVector) output).appendLong(states[group]);
   }
 
-  /** Takes in at least one value. The group's count does not include them yet. */
+  /** Adds one or more values. The group's count does not include them yet. */
   abstract void addValues(int group, Vector vector, int from, int to);
 
   private void addRange(int group, Vector vector, int from, int to) {
@@ -147,7 +147,7 @@ abstract class Accumulator {
     }
   }
 
-  /** Adds integers of up to 32 bits, of which a long holds more than four billion. */
+  /** Sums integers of up to 32 bits. A long can hold the sum of more than four billion of them. */
   private static final class SmallSum extends Accumulator {
     private final boolean average;
 
@@ -176,7 +176,7 @@ abstract class Accumulator {
     }
   }
 
-  /** Adds longs, and counts how often the sum wrapped around upwards, less downwards. */
+  /** Sums longs, and tracks how often the sum overflowed upwards minus how often downwards. */
   private static final class LongSum extends Accumulator {
     private final Aggregate aggregate;
     private final Overflow overflow;
@@ -219,7 +219,7 @@ abstract class Accumulator {
     }
   }
 
-  /** Adds in the order of the rows, since the rounding depends on it. */
+  /** Sums in row order, because the rounding depends on the order. */
   private static final class DoubleSum extends Accumulator {
     private final boolean average;
 

@@ -12,13 +12,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates a split. Rows come grouped by partition and sorted by time, so it cuts each run into
- * stretches that share a group, looks the group up once a stretch, and leaves the rest to tight
- * loops. It hands on its groups whenever there are many, so its memory does not grow with the
- * split. A complete aggregation does that only where no group seen so far can come again.
+ * Aggregates one split. Rows arrive grouped by partition and sorted by clustering, so consecutive
+ * rows often belong to one group. The operator looks the group up once for each such range and
+ * passes the range to the accumulators.
+ *
+ * <p>It emits its groups whenever there are many, so its memory does not grow with the split. A
+ * complete aggregation does so only at a point where no earlier group can occur again.
  */
 public final class AggregateOperator extends Operator {
-  /** A partial aggregation holds more groups, since each one handed on early is shuffled again. */
+  /**
+   * A partial aggregation holds more groups, because each one emitted early adds to the shuffle.
+   */
   private static final int PARTIAL_GROUPS = 1 << 17;
 
   private final boolean complete;
@@ -30,7 +34,7 @@ public final class AggregateOperator extends Operator {
   private final GroupTable table = new GroupTable();
   private final Batch output;
 
-  // Where the input goes on.
+  // The position at which the input continues.
   private @Nullable Batch batch;
   private int run;
   private int row;
@@ -79,13 +83,13 @@ public final class AggregateOperator extends Operator {
     }
     int groups = table.size();
     if (groups == 0 && groupers.length == 0) {
-      // Without GROUP BY there is a row even for no input.
+      // Without GROUP BY there is one row even for empty input.
       open(groups++);
     }
     return groups == 0 ? null : emit(groups);
   }
 
-  /** Adds the rest of the batch; false if the groups have to be handed on before it ends. */
+  /** Adds the rest of the batch. Returns false if the groups must be emitted before its end. */
   private boolean addRest(Batch rows) {
     for (; run < rows.runs(); run++) {
       table.cutKey(0);
@@ -98,7 +102,8 @@ public final class AggregateOperator extends Operator {
         table.cutKey(runKeyLength);
         int end = runEnd;
         for (int i = 0; i < perRow.length; i++) {
-          // A long stretch of one column is measured once, however often another cuts it.
+          // The end of a column's equal values is found once, however often other columns change
+          // before it.
           int to = row < sameValueEnds[i] ? row + 1 : runEnd;
           sameValueEnds[i] = Math.max(sameValueEnds[i], perRow[i].addKey(rows, row, to, table));
           end = Math.min(end, sameValueEnds[i]);
@@ -151,7 +156,8 @@ public final class AggregateOperator extends Operator {
     for (Accumulator accumulator : accumulators) {
       for (int group = 0; group < groups; group++) {
         if (accumulator.defersOverflow(group)) {
-          // Twice the least long adds nothing to the bits of a sum, and always overflows.
+          // Adding Long.MIN_VALUE twice leaves a wrapped sum unchanged, but always makes Spark
+          // overflow.
           addPart(group, rows++, accumulator);
           addPart(group, rows++, accumulator);
         }

@@ -11,16 +11,18 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates by group. The output has the groups, then the aggregates.
+ * A GROUP BY with its aggregates. The output has the groups, then the aggregates.
  *
- * @param complete each group must come once in all splits together; otherwise it may come in
- *     several parts, which the caller combines
+ * @param complete each group must be emitted only once across all splits. Otherwise a group may be
+ *     emitted as several partial results, which the caller combines
  */
 public record Aggregation(
     List<Group> groups, List<Aggregate> aggregates, boolean complete, Overflow overflow)
     implements Serializable {
 
-  /** A field that is neither floating-point nor decimal, or the bucket of a timestamp. */
+  /**
+   * A grouping field that is neither floating-point nor decimal, or the time bucket of a timestamp.
+   */
   public record Group(Field field, @Nullable TimeBucket bucket) implements Serializable {
     public CqlType type() {
       return bucket == null ? field.type() : bucket.type();
@@ -32,7 +34,7 @@ public record Aggregation(
     }
   }
 
-  /** What is computed. Sums and averages take whole and floating-point numbers. */
+  /** The aggregate functions. SUM and AVG take integers and floating-point numbers. */
   public enum Function {
     COUNT,
     SUM,
@@ -80,15 +82,18 @@ public record Aggregation(
     }
   }
 
-  /** What becomes of a sum that no long can hold. */
+  /** What happens to a sum that does not fit in a long. */
   public enum Overflow {
     WRAP,
     FAIL,
-    /** The group comes in parts whose sum overflows to the same bits, so the caller decides. */
+    /**
+     * The group is emitted as partial sums that overflow when Spark adds them, so Spark's mode
+     * decides.
+     */
     DEFER
   }
 
-  /** The fields that are read, with repeats. */
+  /** The fields that are read, possibly with duplicates. */
   public List<Field> inputs() {
     List<Field> fields = new ArrayList<>();
     groups.forEach(group -> fields.add(group.field));

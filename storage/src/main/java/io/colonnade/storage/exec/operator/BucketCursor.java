@@ -14,14 +14,14 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 
 /**
- * Finds the buckets of instants. It remembers the stretch of time around the last one that has the
- * same bucket, so rows in time order cost two comparisons each. Not for use by two threads.
+ * Finds the time bucket of an instant. It remembers the interval around the previous instant that
+ * has the same bucket, so rows in time order cost two comparisons each. It is not thread-safe.
  */
 public final class BucketCursor {
   private static final long MICROS = 1_000_000;
   private static final long DAY_SECONDS = 86_400;
 
-  /** No change of a zone's offset is as large. */
+  /** More than any change of a zone's offset. */
   private static final long MAX_OFFSET_CHANGE_SECONDS = 2 * DAY_SECONDS;
 
   private final TimeBucket bucket;
@@ -49,7 +49,7 @@ public final class BucketCursor {
     return value;
   }
 
-  /** The first of the instants that is not known to share the last bucket found. */
+  /** The index of the first instant that is not known to be in the bucket found last. */
   int endOfBucket(long[] micros, int from, int to) {
     long low = first;
     long high = last;
@@ -61,8 +61,8 @@ public final class BucketCursor {
   }
 
   /**
-   * Whether instants that go on in one direction from the last never return to a bucket that they
-   * have left. They may when clocks are set back, such as from 00:01 to 23:01.
+   * Whether sorted instants near the last one never return to a bucket that they have left. They
+   * can return when clocks are set back, for example from 00:01 to 23:01.
    */
   boolean isMonotonic() {
     return monotonic;

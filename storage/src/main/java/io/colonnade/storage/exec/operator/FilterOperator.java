@@ -8,7 +8,7 @@ import io.colonnade.storage.table.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the rows that pass a condition, in their runs. A batch that passes whole is not copied. */
+/** Keeps the rows that pass a condition. A batch in which every row passes is not copied. */
 public final class FilterOperator extends Operator {
   private final Matcher matcher;
   private final Batch output;
@@ -16,7 +16,10 @@ public final class FilterOperator extends Operator {
   private int[] rows = new int[0];
   private int[] runs = new int[0];
 
-  /** Only the first {@code filteredFields} of the fields are needed above the filter. */
+  /**
+   * The output has only the first {@code filteredFields} fields. The others serve only the
+   * condition.
+   */
   public FilterOperator(
       BatchReader input, List<Field> fields, int filteredFields, Condition condition) {
     super(input);
@@ -46,7 +49,7 @@ public final class FilterOperator extends Operator {
     return null;
   }
 
-  /** Lists the rows and runs that are left, and gives the output its runs. */
+  /** Lists the rows and runs that pass, and creates the output's runs. */
   private void select(Batch batch) {
     output.clear();
     boolean[] marks = passed;

@@ -8,8 +8,9 @@ import io.colonnade.storage.model.vector.Vector;
 import java.util.Arrays;
 
 /**
- * Numbers groups in the order in which they appear. The caller builds a key, value by value, and
- * looks it up. A value is a byte that tells whether it is null, then a long, or a length and bytes.
+ * A hash table that numbers groups in the order in which they appear. The caller builds a key one
+ * value at a time and then looks it up. Each value is a null flag, followed by a long or by a
+ * length and bytes.
  */
 final class GroupTable {
   static final int ABSENT = -1;
@@ -23,7 +24,10 @@ final class GroupTable {
   private int[] hashes = new int[64];
   private int size;
 
-  /** Open addressing, at most half full: a group's number plus one, or zero. */
+  /**
+   * An open-addressing table that is at most half full. A slot is a group's number plus one, or
+   * zero.
+   */
   private int[] slots = new int[128];
 
   int size() {
@@ -34,7 +38,7 @@ final class GroupTable {
     return keyLength;
   }
 
-  /** Drops the values of the key that were added after it had this length. */
+  /** Truncates the key to an earlier length. */
   void cutKey(int length) {
     keyLength = length;
   }
@@ -83,7 +87,7 @@ final class GroupTable {
     return Arrays.equals(key, 0, length, keys, from, Math.min(from + length, offsets[size]));
   }
 
-  /** Adds the key that was not found just now, and returns its group. */
+  /** Inserts the key that {@link #find} has just failed to find, and returns its group. */
   int insert() {
     if (size == hashes.length) {
       offsets = Arrays.copyOf(offsets, 2 * size + 1);

@@ -8,7 +8,7 @@ import io.colonnade.storage.model.vector.Vector;
 import io.colonnade.storage.table.Field;
 import java.util.List;
 
-/** Reads one value of a group's key from batches, and finds how many rows in a row share it. */
+/** Reads one grouping value from batches, and finds how many consecutive rows share it. */
 class Grouper {
   final int column;
 
@@ -22,7 +22,10 @@ class Grouper {
     return bucket == null ? new Grouper(column) : new Bucketed(column, bucket);
   }
 
-  /** Adds an entry to the key, and returns how far, up to {@code to}, the next entries equal it. */
+  /**
+   * Adds the entry at {@code from} to the key. Returns the index of the first different entry, or
+   * {@code to}.
+   */
   int addKey(Batch batch, int from, int to, GroupTable table) {
     Vector vector = batch.vector(column);
     table.add(vector, from);
@@ -41,7 +44,7 @@ class Grouper {
     output.appendFrom(batch.vector(column), index);
   }
 
-  /** Whether values that have gone by cannot come again, given rows sorted by this field. */
+  /** Whether an earlier value cannot occur again, given that the rows are sorted by this field. */
   boolean isMonotonic() {
     return true;
   }

@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds shifted columns. It puts the last rows of each batch in front of the next, so that all
- * neighbours of a row are in one run, and holds back the rows whose later neighbours are to come.
+ * Adds lag and lead columns. It puts the last rows of each batch in front of the next batch, so
+ * that a row and its neighbours are in one run. A row is held back until the rows that it leads to
+ * have arrived.
  */
 public final class LagLeadOperator extends Operator {
   private final int outputFields;
@@ -27,13 +28,13 @@ public final class LagLeadOperator extends Operator {
   private Batch window;
   private Batch spare;
 
-  /** The rows of the window before this one have been handed on. */
+  /** The first row of the window that has not been emitted yet. */
   private int pending;
 
   private boolean exhausted;
 
   /**
-   * The output has the first {@code outputFields} of the fields, which include the partition key.
+   * The output starts with the first {@code outputFields} fields, which include the partition key.
    */
   public LagLeadOperator(
       BatchReader input, List<Field> fields, int outputFields, List<LagLead> lagLeads) {

@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The first so many rows in an order; with no order, any so many. */
+/** The first {@code rows} rows in an order, or any rows if the order is empty. */
 public record Limit(List<SortKey> order, int rows) implements Serializable {
   /** One scalar field of an order. */
   public record SortKey(Field field, boolean descending, boolean nullsFirst)

@@ -4,7 +4,7 @@ import io.colonnade.storage.model.vector.Batch;
 import io.colonnade.storage.table.BatchReader;
 import org.jspecify.annotations.Nullable;
 
-/** Stops reading with the batch that reaches a number of rows. */
+/** Stops reading after the batch in which the limit is reached. */
 public final class LimitOperator extends Operator {
   private long wanted;
 

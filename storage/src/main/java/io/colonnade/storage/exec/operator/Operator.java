@@ -3,7 +3,7 @@ package io.colonnade.storage.exec.operator;
 import io.colonnade.storage.model.vector.Batch;
 import io.colonnade.storage.table.BatchReader;
 
-/** A reader that works on the batches of another, which it owns. */
+/** A reader that transforms the batches of another reader, and closes that reader. */
 abstract class Operator implements BatchReader {
   final BatchReader input;
 

@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stacks a query's operators on a back end's reader. Batches may have more columns than the query's
- * output, after those.
+ * Stacks a query's operators on a back end's reader. Its batches may have extra columns after the
+ * query's output.
  *
- * @param fields what the back end reads
- * @param outputFields how many of the fields come before the shifts
- * @param filteredFields how many of the fields are needed by more than the filter
+ * @param fields the fields that the back end reads
+ * @param outputFields how many leading fields are in the output, before any lag and lead columns
+ * @param filteredFields how many leading fields are still needed after the filter
  */
 public record Pipeline(
     ScanPlan.Readers<BatchReader> source,

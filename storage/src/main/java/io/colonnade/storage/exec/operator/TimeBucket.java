@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A way to cut time into buckets. {@link BucketCursor} applies it. */
+/** A way to divide time into buckets. {@link BucketCursor} applies it. */
 public sealed interface TimeBucket extends Serializable {
-  /** What names a bucket: its first instant, or its date. */
+  /** The type of a bucket's value: a timestamp for its first instant, or a date. */
   default ScalarType type() {
     return ScalarType.TIMESTAMP;
   }
@@ -29,7 +29,7 @@ public sealed interface TimeBucket extends Serializable {
     YEAR
   }
 
-  /** As Spark's {@code date_trunc}. */
+  /** The buckets of Spark's {@code date_trunc}. */
   record Calendar(Unit unit, ZoneId zone) implements TimeBucket {
     @Override
     public String toString() {
@@ -37,7 +37,7 @@ public sealed interface TimeBucket extends Serializable {
     }
   }
 
-  /** As Spark's {@code to_date}. */
+  /** The buckets of Spark's {@code to_date}. */
   record LocalDay(ZoneId zone) implements TimeBucket {
     @Override
     public ScalarType type() {
@@ -50,7 +50,9 @@ public sealed interface TimeBucket extends Serializable {
     }
   }
 
-  /** As Spark's tumbling {@code window}: microseconds, counted from 1970 UTC plus an offset. */
+  /**
+   * The buckets of Spark's tumbling {@code window}, in microseconds from 1970 UTC plus an offset.
+   */
   record Fixed(long width, long offset) implements TimeBucket {
     private static final String SPAN =
         "([0-9]{1,18}) *(microsecond|millisecond|second|minute|hour|day|week)s?";
@@ -75,7 +77,7 @@ public sealed interface TimeBucket extends Serializable {
       return width > 0 && offset >= 0 ? new Fixed(width, offset % width) : null;
     }
 
-    /** Negative if the span is too long. */
+    /** The span in microseconds, or -1 if it does not fit in a long. */
     private static long micros(String count, String unit) {
       long each = UNITS.getOrDefault(unit, ChronoUnit.MICROS).getDuration().toNanos() / 1000;
       return Long.parseLong(count) > Long.MAX_VALUE / each ? -1 : Long.parseLong(count) * each;

@@ -11,15 +11,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the first rows in an order. Rows that beat the last of the best so far are collected, and
- * cut down to the best whenever there are twice too many, so most rows cost one comparison.
+ * Keeps the first N rows in an order. It collects the rows that beat the current Nth best, and
+ * trims them to N whenever there are more than 2N, so most rows cost one comparison.
  */
 public final class TopNOperator extends Operator {
   private final int limit;
   private final SortKey[] keys;
   private final int[] columns;
 
-  // Each candidate is a run of its own, so its run and its row have one number.
+  // Each candidate is a run of its own, so its run index equals its row index.
   private Batch candidates;
   private Batch spare;
   private boolean hasThreshold;
@@ -49,7 +49,9 @@ public final class TopNOperator extends Operator {
     return candidates.rows() > 0 ? candidates : null;
   }
 
-  /** Runs are often sorted. Going from the better end, nearly all rows fail the threshold. */
+  /**
+   * Runs are often sorted. Starting from the better end makes nearly all rows fail the threshold.
+   */
   private void offerRun(Batch batch, int run) {
     int first = batch.runStart(run);
     int last = batch.runEnd(run) - 1;

@@ -10,14 +10,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A condition, divided into what a back end finds by seeking and what must be tested row by row.
- * The rows of the keys and slices that pass the residual are exactly those that pass the whole. A
- * condition that is too intricate gets more keys or wider slices, and stays in the residual. So
- * whoever cannot test rows, as a DELETE cannot, must refuse a path that has one.
+ * A condition, divided into the keys and slices that a back end seeks and a residual that is tested
+ * row by row. Together they select exactly the rows that pass the condition.
  *
- * @param keys the partitions to read; null for all
- * @param onKeys the part that the keys settle
- * @param onSlices the part that the slices settle
+ * <p>A condition that is too complex gets more keys or wider slices than it needs, and stays in the
+ * residual. A caller that cannot test rows, such as a DELETE, must refuse a path with a residual.
+ *
+ * @param keys the partitions to read, or null for all
+ * @param onKeys the part of the condition that the keys enforce
+ * @param onSlices the part of the condition that the slices enforce
  */
 public record AccessPath(
     @Nullable List<Values> keys,
@@ -26,7 +27,7 @@ public record AccessPath(
     Condition onSlices,
     Condition residual) {
 
-  /** A server reads its whole range of partitions again for each slice. */
+  /** Without keys, a server scans its whole token range again for each slice. */
   private static final int MAX_SCAN_SLICES = 16;
 
   private static final int MAX_LOOKUP_SEEKS = 100_000;
@@ -35,7 +36,7 @@ public record AccessPath(
     KeyReduction keys = KeyReduction.of(schema, condition);
     SliceReduction slices = new SliceReduction(schema, condition);
     List<Field> keyFields = KeyAlternatives.fields(schema.partitionKey());
-    // No table holds the empty key, which alone would read as null.
+    // A one-column key is never null: only the empty key would read as null, and no table holds it.
     Condition certain =
         keyFields.size() == 1
             ? Condition.in(keyFields.get(0), ValueSet.NOT_NULL)
@@ -73,7 +74,9 @@ public record AccessPath(
     return !slices.equals(Slice.ALL);
   }
 
-  /** This path, or one that filters a single wide slice if there are too many to seek each. */
+  /**
+   * If there are too many slices to seek each one, replaces them with one wide slice and a filter.
+   */
   public AccessPath withFewSeeks() {
     int most = keys == null ? 0 : MAX_LOOKUP_SEEKS / Math.max(1, keys.size());
     if (slices.size() <= Math.max(most, MAX_SCAN_SLICES)) {

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Which rows a query keeps. There is no NOT: whoever builds a condition moves negation into the
- * value sets, where SQL's unknown is simply no member. The factories flatten their parts and join
- * those that test one field.
+ * A filter on rows. There is no NOT: the caller moves negation into the value sets, where a value
+ * for which SQL gives unknown is simply not a member. The factories flatten nested parts and
+ * combine those that test the same field.
  */
 public sealed interface Condition extends Serializable {
 
-  /** A field's value is in a set. Only null tests apply to a field that is no scalar. */
+  /** A field's value is in a set. A field that is not a scalar can only be tested for null. */
   record In(Field field, ValueSet values) implements Condition {}
 
-  /** All of the parts hold, or else any of them. */
+  /** An AND of the parts if {@code all} is set, and otherwise an OR. */
   record Junction(boolean all, List<Condition> parts) implements Condition {}
 
   static Condition always() {
@@ -96,7 +96,7 @@ public sealed interface Condition extends Serializable {
         : List.of(condition);
   }
 
-  /** Joins by halves, so that a long OR takes no quadratic time. */
+  /** Combines the sets pairwise, so that a long OR does not take quadratic time. */
   private static ValueSet join(boolean all, List<ValueSet> sets) {
     if (sets.size() == 1) {
       return sets.get(0);

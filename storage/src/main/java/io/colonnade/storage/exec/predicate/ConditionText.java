@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Conditions as they stand in a query plan. */
+/** Formats conditions for EXPLAIN. */
 final class ConditionText {
   private static final int MAX_ITEMS = 8;
 

@@ -10,7 +10,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A scalar that is not null, in Spark's order. Only values of one column are ever compared. */
+/**
+ * A non-null scalar that compares as it does in Spark. Only values of one column are ever compared.
+ */
 public sealed interface Datum extends Comparable<Datum>, Serializable {
   /** A float or a double. As in Spark, the two zeros are equal, and NaN is the largest. */
   static Datum of(double value) {
@@ -29,7 +31,10 @@ public sealed interface Datum extends Comparable<Datum>, Serializable {
     return new Decimal(((DecimalVector) vector).get(index));
   }
 
-  /** A whole number as a {@link NumberVector} holds it, or the rank of a floating-point one. */
+  /**
+   * An integer as a {@link NumberVector} holds it, or the {@link VectorOrder#rank} of a
+   * floating-point number.
+   */
   record Rank(long value) implements Datum {
     @Override
     public int compareTo(Datum other) {

@@ -11,15 +11,18 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Spreads a condition over some key columns into alternatives. Each is a box: one value set a
- * column. Tests of other fields count as true, and so does a part that would multiply the boxes
- * past the budget. So the boxes always cover every row that passes.
+ * Expands a condition on some key columns into disjunctive normal form. Each alternative has one
+ * value set for each column: {@code a = 1 AND (b = 2 OR c > 3)} becomes {@code a = 1, b = 2} and
+ * {@code a = 1, c > 3}.
+ *
+ * <p>Tests of other fields count as true, and so does any part whose expansion would exceed the
+ * budget. The alternatives therefore always cover every row that passes.
  */
 public final class KeyAlternatives {
-  /** No product of lists grows past this size, unless one of the lists is as long already. */
+  /** A cross product may not exceed this size, unless one of its inputs already does. */
   private static final int MAX_PRODUCT = 100_000;
 
-  /** What making a box costs, beside comparing its cuts. */
+  /** The cost of making an alternative, apart from comparing its cuts. */
   private static final int ALTERNATIVE_COST = 16;
 
   private final List<Field> fields;
@@ -43,12 +46,12 @@ public final class KeyAlternatives {
     return new KeyAlternatives(condition, fields, false);
   }
 
-  /** The one box of those conjuncts that test a single field. */
+  /** A single alternative, made only from the conjuncts that test one field each. */
   static KeyAlternatives single(Condition condition, List<Field> fields) {
     return new KeyAlternatives(condition, fields, true);
   }
 
-  /** The columns as the fields that a condition tests when it reads them in their own type. */
+  /** The fields with which a condition tests these columns when they are not read as text. */
   public static List<Field> fields(List<Column> columns) {
     return columns.stream().<Field>map(Field.Value::new).toList();
   }
@@ -57,7 +60,7 @@ public final class KeyAlternatives {
     return list;
   }
 
-  /** Whether all that is in the boxes passes this one of the condition's conjuncts. */
+  /** Whether every key in the alternatives passes this conjunct of the condition. */
   boolean enforces(Condition conjunct) {
     return !widened.contains(conjunct) && fields.containsAll(conjunct.fields());
   }
@@ -66,7 +69,7 @@ public final class KeyAlternatives {
     return (long) a.size() * b.size() > Math.max(MAX_PRODUCT, Math.max(a.size(), b.size()));
   }
 
-  /** Each prefix followed by each value. */
+  /** The cross product of the prefixes and the values. */
   static List<Values> extend(List<Values> prefixes, List<byte[]> values) {
     List<Values> longer = new ArrayList<>();
     for (Values prefix : prefixes) {
@@ -95,7 +98,8 @@ public final class KeyAlternatives {
       if (isEverything(alternatives)) {
         alternatives = more;
       } else if (!isEverything(more)) {
-        // Pricing a product takes a pass over the boxes, so none is tried after a refusal.
+        // Estimating a product takes a pass over the alternatives, so none is tried after one was
+        // refused.
         if (omissions == 0
             && !isTooLarge(alternatives, more)
             && budget.trySpend(cost(alternatives, more))) {
@@ -112,9 +116,9 @@ public final class KeyAlternatives {
   }
 
   /**
-   * A test of one column leaves out what the tests of earlier columns have covered: {@code c <> 1
-   * OR d <> 2} becomes {@code c <> 1} and {@code c = 1, d <> 2}. Overlapping boxes would double
-   * with each such conjunct, while these grow by one.
+   * Makes the alternatives of an OR disjoint: {@code c <> 1 OR d <> 2} becomes {@code c <> 1} and
+   * {@code c = 1, d <> 2}. Overlapping alternatives would double in number with each such conjunct,
+   * while disjoint ones grow by one.
    */
   private List<ValueSet[]> anyOf(List<Condition> parts) {
     List<ValueSet[]> everything = List.<ValueSet[]>of(alternative(List.of()));
@@ -147,7 +151,10 @@ public final class KeyAlternatives {
     return junction.all() ? allOf(junction.parts()) : anyOf(junction.parts());
   }
 
-  /** The sets of the parts that test one of the fields. A junction has at most one for each. */
+  /**
+   * The alternative made of the parts that test one of the fields. A junction tests each field at
+   * most once.
+   */
   private ValueSet[] alternative(List<Condition> parts) {
     ValueSet[] alternative = new ValueSet[fields.size()];
     Arrays.fill(alternative, ValueSet.ALL);

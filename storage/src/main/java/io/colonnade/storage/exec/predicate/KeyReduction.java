@@ -10,9 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The partitions that a condition allows.
+ * The partition keys that a condition allows.
  *
- * @param keys null if the condition does not name its keys
+ * @param keys null if the condition does not limit the key to a list of values
  */
 record KeyReduction(@Nullable List<Values> keys, KeyAlternatives alternatives) {
 
@@ -27,7 +27,7 @@ record KeyReduction(@Nullable List<Values> keys, KeyAlternatives alternatives) {
     return new KeyReduction(keys, alternatives);
   }
 
-  /** Whether each of the keys passes this one of the condition's conjuncts. */
+  /** Whether every one of the keys passes this conjunct of the condition. */
   boolean enforces(Condition conjunct) {
     return keys != null && alternatives.enforces(conjunct);
   }

@@ -20,7 +20,10 @@ public abstract class Matcher {
         junction.parts().stream().map(part -> of(part, fields)).toArray(Matcher[]::new));
   }
 
-  /** Marks the rows that pass, or returns true, with the marks undefined, if all plainly do. */
+  /**
+   * Marks the rows that pass. If it can tell at once that all do, it returns true and leaves the
+   * marks undefined.
+   */
   public abstract boolean match(Batch batch, boolean[] passed);
 
   private static final class Junction extends Matcher {
@@ -67,7 +70,9 @@ public abstract class Matcher {
     private final ValueSet values;
     private final Cut[] cuts;
 
-    /** For numbers, the lowest rank past each cut that has one. */
+    /**
+     * For a numeric column, the lowest rank after each cut. A cut after the highest rank has none.
+     */
     private final long[] steps;
 
     InSet(int column, ValueSet values) {

@@ -1,11 +1,11 @@
 package io.colonnade.storage.exec.predicate;
 
 /**
- * The work that one step of reducing a condition may still do. It grows with the condition's size,
- * so a long list is never refused, while a product of many parts is.
+ * Limits the work of one step in reducing a condition. The budget grows with the condition's size,
+ * so a long IN list is never refused, while a cross product of many parts is.
  */
 final class ReductionBudget {
-  /** One value of a list can stand for this many keys, as a varint does with its paddings. */
+  /** One listed value can stand for this many keys, as a varint does with its paddings. */
   private static final int PER_TERM = 16;
 
   private long left;
@@ -14,17 +14,17 @@ final class ReductionBudget {
     left = base + PER_TERM * terms(condition);
   }
 
-  /** For intersecting boxes, counted in cuts compared. */
+  /** The budget for intersecting alternatives, in comparisons of cuts. */
   static ReductionBudget forAlternatives(Condition condition) {
     return new ReductionBudget(10_000_000, condition);
   }
 
-  /** For listing the boxes' contents, counted in values, keys and slices made. */
+  /** The budget for listing the contents of alternatives, in values, keys and slices. */
   static ReductionBudget forListing(Condition condition) {
     return new ReductionBudget(1_000_000, condition);
   }
 
-  /** Takes the cost if that much is left, and otherwise takes nothing. */
+  /** Deducts the cost and returns true if that much is left. Otherwise it deducts nothing. */
   boolean trySpend(long cost) {
     if (cost > left) {
       return false;

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the slices of a partition that a condition allows, and the columns that they settle. */
+/** Finds the clustering slices that a condition allows, and which of its conjuncts they enforce. */
 public final class SliceReduction {
   private final TableSchema schema;
   private final List<Column> columns;
@@ -44,7 +44,7 @@ public final class SliceReduction {
     }
     slices = merge(found);
     if (slices.equals(Slice.ALL) && schema.hasStatics()) {
-      // The whole partition includes the row with null clustering that shows static values.
+      // Reading a whole partition can also return its static-only row, whose clustering is null.
       enforced.clear();
     }
   }
@@ -54,17 +54,17 @@ public final class SliceReduction {
     return schema.layout() != TableSchema.Layout.CQL && schema.clustering().size() > 1;
   }
 
-  /** Sorted, disjoint and each not empty. */
+  /** The slices, which are sorted, disjoint and not empty. */
   List<Slice> slices() {
     return slices;
   }
 
-  /** Whether every row in the slices passes this one of the condition's conjuncts. */
+  /** Whether every row in the slices passes this conjunct of the condition. */
   boolean enforces(Condition conjunct) {
     return alternatives.enforces(conjunct) && enforced.containsAll(conjunct.fields());
   }
 
-  /** Whether the budget sufficed for the slices of all the boxes. */
+  /** Adds the slices of all alternatives. Returns false if the budget runs out. */
   private boolean addWithin(ReductionBudget budget, KeyAlternatives all, List<Slice> found) {
     for (ValueSet[] alternative : all.list()) {
       if (!budget.trySpend(KeyAlternatives.cuts(alternative) + addSlices(alternative, found))) {
@@ -74,7 +74,7 @@ public final class SliceReduction {
     return true;
   }
 
-  /** Returns how many prefixes and slices it made. */
+  /** Adds one alternative's slices, and returns how many prefixes and slices that took. */
   private long addSlices(ValueSet[] alternative, List<Slice> found) {
     int before = found.size();
     long made = 0;

@@ -21,16 +21,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the stored values of a key column that users see as members of a set. */
+/** Translates values as Spark sees them into the serialized values of a key column. */
 public final class StoredValues {
 
-  /** The gap just before or just after a stored value, in rising order. */
+  /** The position just before or just after a serialized value, in ascending order. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Bound(byte[] value, boolean after) {}
 
   private StoredValues() {}
 
-  /** Every stored value that shows as a member, or null if they cannot be listed. */
+  /** Every serialized value that reads as a member of the set, or null if they cannot be listed. */
   public static @Nullable List<byte[]> list(Column column, ValueSet values) {
     if (values.hasNull() || !(column.type() instanceof ScalarType type)) {
       return null;
@@ -49,7 +49,7 @@ public final class StoredValues {
     return stored;
   }
 
-  /** Whether a range of values as users see them is one stretch of the stored order. */
+  /** Whether a range of values in Spark's order is also one range in Cassandra's order. */
   static boolean keepsOrder(CqlType type) {
     return ShownOrder.equalsStoredOrder(type)
         || (type instanceof ScalarType scalar
@@ -82,8 +82,9 @@ public final class StoredValues {
   }
 
   /**
-   * The bound that leaves out only the empty value, which sorts first and reads as null; null for
-   * the types whose empty value is a value. Servers refuse an empty bound for some fixed widths.
+   * The lower bound that excludes only the empty value, which sorts first and reads as null. It is
+   * null for text and blobs, whose empty value is an ordinary one. Most types use their lowest
+   * value, because servers refuse an empty bound for some fixed-width types.
    */
   static @Nullable Bound lowest(ScalarType type) {
     return switch (type) {
@@ -95,12 +96,16 @@ public final class StoredValues {
     };
   }
 
-  /** A partition key is found by its bytes, and 1.0 and 1.00, or two NaNs, differ in theirs. */
+  /**
+   * A partition is found by its key's bytes, and 1.0 and 1.00, or two NaNs, have different bytes.
+   */
   private static boolean hasManyEncodings(ScalarType type, Datum datum) {
     return type == ScalarType.DECIMAL || (isFloating(type) && datum.equals(Datum.of(Double.NaN)));
   }
 
-  /** Bytes that sort as the usual form does, but hash to other partitions. */
+  /**
+   * Adds the other encodings of a value, which compare equal to it but hash to other partitions.
+   */
   private static void addNonCanonicalKeys(ScalarType type, Datum datum, List<byte[]> stored) {
     if (type == ScalarType.VARINT) {
       byte[] least = ofDecimal(type, ((Datum.Decimal) datum).value());
@@ -144,7 +149,7 @@ public final class StoredValues {
     }
   }
 
-  /** The value that shows as exactly this text, if there is one. */
+  /** The serialized value that reads as exactly this text, or null if there is none. */
   private static byte @Nullable [] parse(ScalarType type, byte[] shown) {
     if (type.hasEmptyValue()) {
       return isStorable(type, shown) ? shown : null;

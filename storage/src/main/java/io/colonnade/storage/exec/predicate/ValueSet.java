@@ -8,11 +8,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of one column's values. Going up from the lowest value, membership changes at each cut.
+ * A set of values of one column, stored as cuts. Going up from the lowest value, membership flips
+ * at each cut, so {@code 1 <= v < 5} has a cut before 1 and a cut before 5.
  *
  * @param hasNull whether null is a member
  * @param hasLowest whether the values below the first cut are members
- * @param cuts in strictly rising order
+ * @param cuts in strictly ascending order
  */
 public record ValueSet(boolean hasNull, boolean hasLowest, List<Cut> cuts) implements Serializable {
   public static final ValueSet ALL = new ValueSet(true, true, List.of());

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Numbers in byte arrays, as Cassandra lays them out. Each access compiles to one instruction. */
+/** Reads and writes big-endian numbers in byte arrays. Each access compiles to one instruction. */
 public final class BigEndian {
   private static final VarHandle SHORT = view(short[].class);
   private static final VarHandle INT = view(int[].class);
@@ -51,7 +51,7 @@ public final class BigEndian {
     LONG.set(bytes, at, value);
   }
 
-  /** {@code System.arraycopy}, without its call for the widths of most numbers. */
+  /** Like {@code System.arraycopy}, but faster for values of 4 and 8 bytes. */
   public static void copy(byte[] source, int from, byte[] target, int to, int length) {
     if (length == Long.BYTES) {
       putLong(target, to, getLong(source, from));

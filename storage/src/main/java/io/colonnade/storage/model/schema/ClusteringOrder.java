@@ -28,7 +28,7 @@ public final class ClusteringOrder {
     return compare(a.prefix(), a.side(), b.prefix(), b.side());
   }
 
-  /** Compares rows or positions; a side is {@link #BEFORE}, {@link #ROW} or {@link #AFTER}. */
+  /** Compares rows or positions. A side is {@link #BEFORE}, {@link #ROW} or {@link #AFTER}. */
   public int compare(Values a, int aSide, Values b, int bSide) {
     int shared = Math.min(a.size(), b.size());
     for (int i = 0; i < shared; i++) {

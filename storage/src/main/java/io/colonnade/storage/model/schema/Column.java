@@ -15,10 +15,12 @@ public record Column(String name, CqlType type, Kind kind, boolean descending)
       Comparator.comparing((Column column) -> column.type().isMultiCell())
           .thenComparing(column -> column.name().getBytes(UTF_8), Arrays::compareUnsigned);
 
-  /** What keeps a row alive in a compact table that shows only its key. */
+  /**
+   * The hidden column whose cell keeps a row alive in a compact table that has only key columns.
+   */
   public static final Column HIDDEN_VALUE = new Column("value", ScalarType.EMPTY, Kind.REGULAR);
 
-  /** The part that a column plays, in the order in which a table shows its columns. */
+  /** The role of a column. A table lists its columns in this order. */
   public enum Kind {
     PARTITION_KEY,
     CLUSTERING,

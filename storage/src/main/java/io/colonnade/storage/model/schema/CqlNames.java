@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Spells a name so that CQL reads it as that name and nothing else. */
+/** Quotes keyspace, table and column names for CQL. */
 public final class CqlNames {
   private static final Pattern PLAIN = Pattern.compile("[a-z][a-z0-9_]*");
   private static final Set<String> RESERVED =
@@ -26,7 +26,9 @@ public final class CqlNames {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  /** For text that people read; statements sent to a server use {@link #quote}. */
+  /**
+   * Quotes only where CQL requires it, for text that people read. Statements use {@link #quote}.
+   */
   public static String quoteIfNeeded(String name) {
     boolean plain =
         PLAIN.matcher(name).matches() && !RESERVED.contains(name.toLowerCase(Locale.ROOT));

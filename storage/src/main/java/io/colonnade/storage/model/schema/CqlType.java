@@ -6,7 +6,10 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 
-/** A CQL type. Whatever is nested in another type is frozen, so equal types are equal objects. */
+/**
+ * A CQL type. Nested types are always normalized to frozen, so {@code equals} compares types
+ * correctly.
+ */
 public sealed interface CqlType extends Serializable
     permits ScalarType,
         CqlType.ListOf,
@@ -15,13 +18,15 @@ public sealed interface CqlType extends Serializable
         CqlType.VectorOf,
         CqlType.Struct {
 
-  /** The {@link #fixedLength} of a type whose values follow their length. */
+  /** The {@link #fixedLength} of a type whose values are stored with a length prefix. */
   int VARIABLE = -1;
 
   /** The type as a column definition spells it. */
   String cql();
 
-  /** The size of a value that an SSTable stores with no length before it, or {@link #VARIABLE}. */
+  /**
+   * The size of the type's values if SSTables store them without a length, or {@link #VARIABLE}.
+   */
   default int fixedLength() {
     return VARIABLE;
   }
@@ -41,7 +46,7 @@ public sealed interface CqlType extends Serializable
     return this instanceof ScalarType ? List.of() : List.of(Parts.typeOf(this, 0));
   }
 
-  /** This type stored as one cell. */
+  /** The frozen form of this type, which is stored as one cell. */
   default CqlType freeze() {
     return this;
   }
@@ -113,7 +118,10 @@ public sealed interface CqlType extends Serializable
     }
   }
 
-  /** Elements back to back, each after a vint length unless the element's length is fixed. */
+  /**
+   * A vector. Its elements are stored back to back, each after a vint length unless its length is
+   * fixed.
+   */
   record VectorOf(CqlType element, int dimension) implements CqlType {
     public VectorOf {
       element = element.freeze();
@@ -141,7 +149,7 @@ public sealed interface CqlType extends Serializable
     }
   }
 
-  /** Per field: int32 length (negative for null), bytes. */
+  /** A tuple. Each field is an int32 length, which is negative for null, and then the bytes. */
   record Tuple(List<CqlType> fields) implements Struct {
     public Tuple {
       fields = fields.stream().map(CqlType::freeze).toList();
@@ -153,7 +161,10 @@ public sealed interface CqlType extends Serializable
     }
   }
 
-  /** Laid out as a tuple when frozen; otherwise its cells' paths are int16 field numbers. */
+  /**
+   * A user type. Frozen, it is laid out as a tuple. Otherwise each field is a cell whose path is
+   * the field's int16 number.
+   */
   record UserType(String name, List<String> fieldNames, List<CqlType> fields, boolean frozen)
       implements Struct {
     public UserType {
@@ -190,7 +201,7 @@ public sealed interface CqlType extends Serializable
     }
   }
 
-  /** A Thrift-era composite. Per field: uint16 length, bytes, one end-of-component byte. */
+  /** A Thrift composite. Each field is a uint16 length, the bytes and an end-of-component byte. */
   record Composite(List<CqlType> fields) implements Struct {
     public Composite {
       fields = fields.stream().map(CqlType::freeze).toList();

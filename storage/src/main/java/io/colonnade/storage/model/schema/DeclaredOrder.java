@@ -10,10 +10,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * The order in which a table's columns were declared, on which an INSERT by position depends. A
- * server lists columns by name, and a {@link TableSchema} has key columns in the key's order. Where
- * either would lose the order, it is kept at the end of the table's comment, the one free text that
- * a store, a server and a snapshot all have. Comments here are CQL text, with their quotes.
+ * Remembers the order in which a table's columns were declared, on which an INSERT by position
+ * depends. A server lists columns by name, and a {@link TableSchema} lists key columns in key
+ * order. Where that would lose the declared order, it is recorded at the end of the table's
+ * comment, which is the only free text that a store, a server and a snapshot all keep.
+ *
+ * <p>Comments in this class are CQL literals, including their quotes.
  */
 public final class DeclaredOrder {
   public static final String COMMENT = "comment";
@@ -21,13 +23,13 @@ public final class DeclaredOrder {
   private static final String CLOSING = "]'";
   private static final Pattern NAME = Pattern.compile("\"(?:[^\"]++|\"\")*+\"|\\w+");
 
-  /** Options that every server prints, and that a definition written by hand hardly has. */
+  /** Options that DESCRIBE always prints, and that a definition written by hand rarely has. */
   private static final List<String> ALWAYS_PRINTED =
       List.of("bloom_filter_fp_chance", "speculative_retry");
 
   private DeclaredOrder() {}
 
-  /** The table's columns as declared. Those that were added since come last. */
+  /** The table's columns in declared order. Columns that were added later come last. */
   public static List<Column> columns(TableSchema schema) {
     String comment = comment(schema.options());
     int start = start(comment);
@@ -44,7 +46,7 @@ public final class DeclaredOrder {
         .toList();
   }
 
-  /** A table's options with an order in their comment, in place of any that was there. */
+  /** Returns the options with the order recorded in their comment, replacing any earlier record. */
   public static Map<String, String> record(Map<String, String> options, List<Column> order) {
     String own = ownComment(options);
     Map<String, String> recorded = new HashMap<>(options);
@@ -55,16 +57,25 @@ public final class DeclaredOrder {
     return recorded;
   }
 
-  /** The comment that gives a table on a server these columns in this order. */
+  /** The comment that a table on a server needs in order to show its columns in this order. */
   public static String commentOnServer(TableSchema schema, List<Column> order) {
     return listed(schema, order).equals(order)
         ? ownComment(schema.options())
         : comment(record(schema.options(), order));
   }
 
+  /** The options with which a server must create a table in order to keep its declared order. */
+  public static Map<String, String> optionsOnServer(TableSchema schema) {
+    Map<String, String> options = new HashMap<>(schema.options());
+    options.put(COMMENT, commentOnServer(schema, columns(schema)));
+    options.remove(COMMENT, "''");
+    return options;
+  }
+
   /**
-   * A table that a script defines, in its own order. A server prints unfrozen collections and user
-   * types last, which is not how it lists them; the order in any other script was chosen.
+   * Corrects the column order of a table that was parsed from a script. DESCRIBE prints unfrozen
+   * collections and user types last, although the server lists columns by name, so its scripts are
+   * reordered. The order in a script that a person wrote is kept.
    */
   public static TableSchema ofScript(TableSchema script) {
     return script.options().keySet().containsAll(ALWAYS_PRINTED)
@@ -72,13 +83,16 @@ public final class DeclaredOrder {
         : script;
   }
 
-  /** Another definition of a table, put in that table's order. Its other columns come last. */
+  /**
+   * Gives another definition of a table the column order of {@code table}. Columns that only {@code
+   * other} has come last.
+   */
   public static TableSchema like(TableSchema table, TableSchema other) {
     Map<String, Integer> places = new HashMap<>();
     columns(table).forEach(column -> places.put(column.name(), places.size()));
-    // The key's columns are known by their places in it, and may have been given other names.
-    List<Column> key = listed(table, List.of());
-    List<Column> renamed = listed(other, List.of());
+    // Key columns are matched by their position in the key, because they may have been renamed.
+    List<Column> key = table.primaryKey();
+    List<Column> renamed = other.primaryKey();
     Map<String, Integer> keyPlaces = new HashMap<>();
     for (int i = 0; i < Math.min(key.size(), renamed.size()); i++) {
       keyPlaces.put(renamed.get(i).name(), places.get(key.get(i).name()));
@@ -91,15 +105,9 @@ public final class DeclaredOrder {
             .toList();
     Map<String, String> options = new HashMap<>(other.options());
     options.computeIfPresent(COMMENT, (name, comment) -> ownComment(other.options()));
-    return new TableSchema(
-        other.keyspace(),
-        other.name(),
-        listed,
-        other.layout(),
-        other.dropped(),
-        order.equals(listed) ? options : record(options, order),
-        other.role(),
-        other.masks());
+    return other
+        .withColumns(listed, other.layout())
+        .withOptions(order.equals(listed) ? options : record(options, order));
   }
 
   /** The comment as its author wrote it. */
@@ -110,11 +118,10 @@ public final class DeclaredOrder {
   }
 
   /**
-   * As a server lists a table with these columns: its key, then static and regular ones by name.
+   * The order in which a server lists columns: the key, then static and regular ones, each by name.
    */
   private static List<Column> listed(TableSchema schema, List<Column> columns) {
-    List<Column> listed = new ArrayList<>(schema.partitionKey());
-    listed.addAll(schema.clustering());
+    List<Column> listed = new ArrayList<>(schema.primaryKey());
     columns.stream()
         .filter(column -> !column.isPrimaryKey())
         .sorted(Comparator.comparing(Column::kind).thenComparing(Column::name))
@@ -130,7 +137,7 @@ public final class DeclaredOrder {
     return comment.endsWith(CLOSING) ? comment.lastIndexOf(OPENING) : -1;
   }
 
-  /** As the name stands within the comment's quotes. */
+  /** The column's name as it is written inside the comment's literal. */
   private static String spell(Column column) {
     return CqlNames.quoteIfNeeded(column.name()).replace("'", "''");
   }

@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A duration, stored as signed vints of months, days and nanoseconds, as its CQL literal. */
+/**
+ * Converts between a duration's CQL literal and its bytes: signed vints of months, days and
+ * nanoseconds.
+ */
 public final class DurationText {
   /** The units of each of the three numbers, largest first, and their sizes. */
   private static final String[][] UNITS = {{"y", "mo"}, {"d"}, {"h", "m", "s", "ms", "us", "ns"}};
@@ -39,7 +42,7 @@ public final class DurationText {
     }
   }
 
-  /** Serializes three numbers that have one sign. */
+  /** Serializes months, days and nanoseconds, which must not differ in sign. */
   public static byte[] encode(int months, int days, long nanos) {
     if ((months < 0 || days < 0 || nanos < 0) && (months > 0 || days > 0 || nanos > 0)) {
       throw new ColonnadeException("the months, days and time of a duration must have one sign");

@@ -2,11 +2,11 @@ package io.colonnade.storage.model.schema;
 
 import java.util.StringJoiner;
 
-/** Addresses as text, without the JDK's name look-ups and its folding of mapped addresses. */
+/** Formats addresses. The JDK would turn an IPv4-mapped IPv6 address into an IPv4 one. */
 final class InetText {
   private InetText() {}
 
-  /** Four decimal or eight hexadecimal groups, as the JDK and so the Spark Cassandra Connector. */
+  /** Gives four decimal or eight hexadecimal groups, as the Spark Cassandra Connector does. */
   static String format(byte[] bytes, int offset, int length) {
     if (length != 4 && length != 16) {
       throw new MalformedValueException(ScalarType.INET);

@@ -2,7 +2,9 @@ package io.colonnade.storage.model.schema;
 
 import io.colonnade.storage.ColonnadeException;
 
-/** Bytes that are no value of their type. Whoever knows where they came from adds that. */
+/**
+ * Thrown for bytes that are not a valid value of their type. The caller adds where they came from.
+ */
 public final class MalformedValueException extends ColonnadeException {
   private static final long serialVersionUID = 1L;
 

@@ -13,13 +13,15 @@ import io.colonnade.storage.model.schema.CqlType.VectorOf;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Types as SSTable headers spell them: by the names of Cassandra's classes. */
+/**
+ * Converts types to and from the names of Cassandra's marshal classes, which SSTable headers use.
+ */
 public final class MarshalNames {
   static final String PACKAGE = "org.apache.cassandra.db.marshal.";
 
   private MarshalNames() {}
 
-  /** The type with this name, with or without packages. Its direction, if any, is dropped. */
+  /** Parses a type name, with or without Java packages. A ReversedType around it is dropped. */
   public static CqlType parse(String name) {
     return new MarshalParser(name).parse();
   }
@@ -68,7 +70,7 @@ public final class MarshalNames {
       name = call("MapType", list(List.of(map.key(), map.value()), keyspace, frozen));
     } else {
       UserType user = (UserType) type;
-      // The syntax has no escapes for a keyspace, and a store's may have any characters.
+      // The syntax cannot escape a keyspace's name, and in a store that may have any characters.
       StringBuilder arguments =
           new StringBuilder(keyspace.replaceAll("\\W", "_") + "," + hex(user.name()));
       for (int i = 0; i < user.fields().size(); i++) {

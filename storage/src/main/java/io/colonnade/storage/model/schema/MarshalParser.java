@@ -34,7 +34,7 @@ final class MarshalParser {
   }
 
   private CqlType type(int depth) {
-    // A frozen or reversed type is a level here, but not in CQL.
+    // FrozenType and ReversedType count as levels here but not in CQL, so the limits are doubled.
     if (depth > 2 * TypeLimits.MAX_DEPTH + 1 || ++parts > 2 * TypeLimits.MAX_PARTS) {
       throw invalid("the type is nested too deeply or has too many parts");
     }
@@ -102,7 +102,10 @@ final class MarshalParser {
     return types;
   }
 
-  /** The keyspace, the name in hex, then for each field its name in hex, a colon and its type. */
+  /**
+   * Parses the keyspace, the type's name in hex, and for each field its name in hex, a colon and
+   * its type.
+   */
   private CqlType userType(int depth) {
     word();
     expect(',');

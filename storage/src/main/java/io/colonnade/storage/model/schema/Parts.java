@@ -9,9 +9,9 @@ import io.colonnade.storage.model.schema.CqlType.Struct;
 import io.colonnade.storage.model.schema.CqlType.VectorOf;
 
 /**
- * Walks the elements or fields of a serialized value without copying, and joins them into one. A
- * map's parts are its keys and values in turn. Lists, sets and maps are an int32 count, then per
- * part an int32 length and the bytes; the other layouts are given in {@link CqlType}.
+ * Iterates over the elements or fields of a serialized value without copying them, and joins parts
+ * into a value. A map's parts are its keys and values in turn. A list, set or map is an int32
+ * count, then an int32 length and the bytes of each part. {@link CqlType} gives the other layouts.
  */
 public final class Parts {
   private static final int MAX_COMPONENT = 0xFFFF;

@@ -10,7 +10,7 @@ public record Position(Values prefix, boolean after) implements Serializable {
   public static final Position FIRST = new Position(new Values(), false);
   public static final Position LAST = new Position(new Values(), true);
 
-  /** The side that {@link ClusteringOrder} takes for this position. */
+  /** This position's side, as {@link ClusteringOrder} expects it. */
   public int side() {
     return after ? ClusteringOrder.AFTER : ClusteringOrder.BEFORE;
   }

@@ -56,7 +56,10 @@ public enum ScalarType implements CqlType {
     return fixedLength;
   }
 
-  /** The size of every value that is not empty, whether or not an SSTable also stores it. */
+  /**
+   * The size of every non-empty value. Unlike {@link #fixedLength}, it also covers the types that
+   * SSTables store with a length although it never varies.
+   */
   public int width() {
     return switch (this) {
       case TINYINT -> 1;
@@ -67,7 +70,7 @@ public enum ScalarType implements CqlType {
     };
   }
 
-  /** Whether zero bytes are a value of their own. For every other type they read as null. */
+  /** Whether a value of zero bytes is an ordinary value. In every other type it reads as null. */
   public boolean hasEmptyValue() {
     return this == ASCII || this == TEXT || this == BLOB;
   }

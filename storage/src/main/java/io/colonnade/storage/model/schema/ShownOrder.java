@@ -2,11 +2,17 @@ package io.colonnade.storage.model.schema;
 
 import java.util.Arrays;
 
-/** How the order and equality of values as users see them relate to their stored form. */
+/**
+ * Relates Cassandra's order of a type to the order in which Spark sorts the values that it is
+ * shown. They can differ: Spark sees a UUID as text, for example.
+ */
 public final class ShownOrder {
   private ShownOrder() {}
 
-  /** Whether values are equal to users exactly when their bytes are, and {@link #compare} works. */
+  /**
+   * Whether values are equal in Spark exactly when their bytes are, and {@link #compare} can order
+   * them.
+   */
   public static boolean isKnown(CqlType type) {
     return equalsStoredOrder(type)
         || type == ScalarType.UUID
@@ -14,7 +20,7 @@ public final class ShownOrder {
         || type == ScalarType.LEXICAL_UUID;
   }
 
-  /** Whether Cassandra's order of this type is also the order that users see. */
+  /** Whether Cassandra and Spark sort this type in the same order. */
   public static boolean equalsStoredOrder(CqlType type) {
     return type instanceof ScalarType scalar
         && switch (scalar) {
@@ -23,7 +29,7 @@ public final class ShownOrder {
         };
   }
 
-  /** Compares two values of a type that {@link #isKnown}; nulls come first. */
+  /** Compares two values as Spark would. The type must be one that {@link #isKnown}. */
   public static int compare(CqlType type, byte[] a, byte[] b) {
     return equalsStoredOrder(type) ? ValueOrder.compare(type, a, b) : Arrays.compareUnsigned(a, b);
   }

@@ -5,6 +5,6 @@ import java.util.List;
 
 /** The rows of a partition between two positions. */
 public record Slice(Position start, Position end) implements Serializable {
-  /** No restriction on the clustering. */
+  /** The slices of an unrestricted clustering. */
   public static final List<Slice> ALL = List.of(new Slice(Position.FIRST, Position.LAST));
 }

@@ -7,16 +7,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table's definition.
  *
- * @param columns in the order shown; key columns of one kind stand in the order of the key
- * @param dropped columns that were dropped, whether or not their names came back
- * @param options the WITH clause without clustering order and COMPACT STORAGE: each lower-case name
- *     with its value as CQL text, such as {@code 86400} or {@code 'a comment'}
- * @param masks for each masked column's name, the CQL that follows its MASKED WITH
+ * @param columns in display order. Partition key and clustering columns are each in key order
+ * @param dropped the columns that were dropped, including any that were added again
+ * @param options the WITH clause without clustering order and COMPACT STORAGE. It maps each
+ *     lower-case name to its value as CQL text, such as {@code 86400} or {@code 'a comment'}
+ * @param masks maps each masked column's name to the CQL that follows its MASKED WITH
  */
 public record TableSchema(
     String keyspace,
@@ -32,28 +33,31 @@ public record TableSchema(
   /** The most columns that a table may have. */
   public static final int MAX_COLUMNS = 10_000;
 
-  /** How the columns lie in SSTables. All but the first are COMPACT STORAGE. */
+  /** How SSTables store the columns. Every layout but the first is COMPACT STORAGE. */
   public enum Layout {
     CQL,
     /** Clustering columns and at most one value; rows have no marker. */
     DENSE,
     /** No clustering columns. The columns listed as regular are stored in the static row. */
     STATIC_COMPACT,
-    /** One row a super column; its subcolumns are a map whose name is the empty string. */
+    /** Each row is a super column. Its subcolumns are a map whose column name is empty. */
     SUPER
   }
 
-  /** Whether the table is a materialized view, which bears on when its files' rows are alive. */
+  /** Whether the table is a materialized view, which affects when a row in its files is alive. */
   public enum Role {
     TABLE,
     VIEW,
-    /** Its key has a column from outside its base table's key. Only a live marker makes a row. */
+    /**
+     * A view whose key has a column from outside the base table's key. Its rows are alive only
+     * while their row marker is.
+     */
     STRICT_VIEW,
-    /** It has no definition, and its files would fit a table as well as a strict view. */
+    /** No definition is available, so the files may be those of a table or of a strict view. */
     UNKNOWN
   }
 
-  /** Cells of this column written at or before {@code timestamp} are gone. */
+  /** A dropped column. Its cells that were written at or before {@code timestamp} are hidden. */
   public record Dropped(Column column, long timestamp) implements Serializable {}
 
   public TableSchema {
@@ -114,6 +118,11 @@ public record TableSchema(
     return columns(Column.Kind.CLUSTERING);
   }
 
+  /** The partition key, then the clustering columns. */
+  public List<Column> primaryKey() {
+    return Stream.concat(partitionKey().stream(), clustering().stream()).toList();
+  }
+
   public List<Column> columns(Column.Kind kind) {
     return columns.stream().filter(column -> column.kind() == kind).toList();
   }
@@ -132,7 +141,10 @@ public record TableSchema(
     return columns().stream().anyMatch(column -> column.type() == ScalarType.COUNTER);
   }
 
-  /** Whether a partition with static values and no rows shows as a row with null clustering. */
+  /**
+   * Whether there are static columns. A partition with only static values reads as one row with
+   * null clustering.
+   */
   public boolean hasStatics() {
     return columns.stream().anyMatch(column -> column.kind() == Column.Kind.STATIC);
   }
@@ -142,7 +154,7 @@ public record TableSchema(
     return layout != Layout.CQL && columns.stream().allMatch(Column::isPrimaryKey);
   }
 
-  /** The TTL in seconds of a write that names none; 0 for none. */
+  /** The table's default TTL in seconds, or 0 for none. */
   public int defaultTtl() {
     return Integer.parseInt(options.getOrDefault("default_time_to_live", "0").replace("'", ""));
   }
@@ -155,15 +167,17 @@ public record TableSchema(
     return new TableSchema(keyspace, name, newColumns, newLayout, dropped, options, role, masks);
   }
 
+  public TableSchema withOptions(Map<String, String> newOptions) {
+    return new TableSchema(keyspace, name, columns, layout, dropped, newOptions, role, masks);
+  }
+
   public TableSchema withMasks(Map<String, String> newMasks) {
     return new TableSchema(keyspace, name, columns, layout, dropped, options, role, newMasks);
   }
 
-  /** This definition as that of a materialized view. */
+  /** Returns this definition as a materialized view of {@code base}, with the base's masks. */
   public TableSchema asViewOf(TableSchema base) {
-    boolean strict =
-        partitionKey().size() + clustering().size()
-            > base.partitionKey().size() + base.clustering().size();
+    boolean strict = primaryKey().size() > base.primaryKey().size();
     Map<String, String> inherited = new HashMap<>(base.masks());
     inherited.keySet().removeIf(masked -> column(masked) == null);
     Role viewRole = strict ? Role.STRICT_VIEW : Role.VIEW;

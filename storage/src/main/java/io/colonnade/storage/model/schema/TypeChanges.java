@@ -7,7 +7,7 @@ import io.colonnade.storage.model.schema.CqlType.Struct;
 import io.colonnade.storage.model.schema.CqlType.VectorOf;
 import java.util.function.BiPredicate;
 
-/** The changes of type that leave stored values valid: those that Cassandra allows or once did. */
+/** The type changes that leave stored values valid, which Cassandra allows or once allowed. */
 public final class TypeChanges {
   private TypeChanges() {}
 
@@ -29,7 +29,9 @@ public final class TypeChanges {
         };
   }
 
-  /** Whether the values are valid and also keep their order. */
+  /**
+   * Whether values written as {@code stored} are valid as {@code declared} and keep their order.
+   */
   public static boolean sortsAs(CqlType stored, CqlType declared) {
     if (!(declared instanceof ScalarType)) {
       return partsFit(stored, declared, TypeChanges::sortsAs);

@@ -1,11 +1,11 @@
 package io.colonnade.storage.model.schema;
 
-/** The limits on a type that both of its spellings are held to. */
+/** Limits on the size of a type, which the CQL parser and the marshal parser both enforce. */
 public final class TypeLimits {
   /** The most levels that types may nest. */
   public static final int MAX_DEPTH = 32;
 
-  /** The most types that one type may be made of, with its user types spelled out. */
+  /** The most types that one type may contain, with its user types expanded. */
   public static final int MAX_PARTS = 10_000;
 
   public static final int MAX_DIMENSION = 1 << 16;

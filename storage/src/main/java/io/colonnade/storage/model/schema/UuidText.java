@@ -10,7 +10,7 @@ public final class UuidText {
 
   private static final short[] DIGIT_PAIRS = new short[256];
 
-  /** A one in each byte. */
+  /** Multiplying by this repeats a byte in all eight bytes of a long. */
   private static final long EACH = 0x0101010101010101L;
 
   static {
@@ -33,7 +33,7 @@ public final class UuidText {
     text[at + 23] = '-';
   }
 
-  /** Reads text in either letter case; false if it is no UUID. */
+  /** Parses text in either letter case. Returns false if it is not a UUID. */
   public static boolean parse(byte[] text, int offset, int length, byte[] uuid, int at) {
     if (length != CHARS
         || text[offset + 8] != '-'
@@ -51,7 +51,7 @@ public final class UuidText {
     return (first | second | third | fourth) >= 0;
   }
 
-  /** Four characters, and the four after the next hyphen. */
+  /** Reads four characters, skips a hyphen and reads four more. */
   private static long twoGroups(byte[] text, int at) {
     return ((long) BigEndian.getInt(text, at) << 32)
         | (BigEndian.getInt(text, at + 5) & 0xFFFFFFFFL);

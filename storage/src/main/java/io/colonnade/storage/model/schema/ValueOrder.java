@@ -52,8 +52,8 @@ public final class ValueOrder {
   }
 
   /**
-   * A number that orders values of a type wherever it differs, so that most comparisons need no
-   * more. The value must be neither null nor empty.
+   * A sort key for a value. If the keys of two values differ, they order the values, so most
+   * comparisons need nothing else. The value must be neither null nor empty.
    */
   public static long prefix(CqlType type, byte[] bytes, int at, int length) {
     if (!(type instanceof ScalarType scalar)) {
@@ -89,7 +89,9 @@ public final class ValueOrder {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
-  /** The version, then the time of a version 1, or else the leading bits. */
+  /**
+   * The version, followed by the time for a version 1 UUID and by the leading bits for any other.
+   */
   private static long uuidPrefix(long high) {
     long version = (high >>> 12) & 0xF;
     return (version == 1 ? timeFirst(high) : (version << 60) | (high >>> 4)) ^ Long.MIN_VALUE;

@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
 
-/** Serialized values as exact text. */
+/** Formats serialized values as text without losing precision. */
 public final class ValueText {
   private static final long NANOS_A_DAY = 86_400_000_000_000L;
 
   private ValueText() {}
 
-  /** A scalar bare, and anything with parts as a CQL literal. */
+  /** Formats a scalar without quotes, and any other value as a CQL literal. */
   public static String format(CqlType type, byte[] bytes, int offset, int length) {
     if (length < 0 || (length == 0 && !(type instanceof ScalarType s && s.hasEmptyValue()))) {
       return "null";
@@ -95,7 +95,8 @@ public final class ValueText {
     StringBuilder text = new StringBuilder().append(brackets.charAt(0));
     Parts parts = new Parts(type);
     parts.reset(bytes, offset, length);
-    // A struct that ends early equals one whose last fields are null, and must read the same.
+    // A struct that ends early equals one whose last fields are null, so both must give the same
+    // text.
     int fields =
         type instanceof Tuple || type instanceof UserType ? ((Struct) type).fields().size() : 0;
     for (int index = 0; parts.next() || index < fields; index++) {

@@ -7,8 +7,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serialized CQL values in one reusable buffer: a row, a clustering or the parts of a key. Whoever
- * receives one as an argument must {@link #copy} it to keep it.
+ * A list of serialized CQL values in one reusable buffer, such as a row, a clustering or the parts
+ * of a key. A method that receives one must {@link #copy} it in order to keep it.
  */
 public final class Values implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -67,7 +67,7 @@ public final class Values implements Serializable {
         : Arrays.copyOfRange(bytes, offsets[index], offsets[index] + lengths[index]);
   }
 
-  /** The bytes of all values together. */
+  /** The total size of all values in bytes. */
   public int byteSize() {
     return used;
   }

@@ -1,2 +1,5 @@
-/** Tables, columns and CQL types: their order, their names and their CQL text. */
+/**
+ * Table definitions and CQL types, and the serialized values of those types: their layout, their
+ * order and their text.
+ */
 package io.colonnade.storage.model.schema;

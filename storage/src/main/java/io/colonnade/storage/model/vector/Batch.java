@@ -3,9 +3,10 @@ package io.colonnade.storage.model.vector;
 import java.util.Arrays;
 
 /**
- * Some rows of a scan, as columns. The rows come in runs, each from one partition. A column that a
- * partition's rows share has one entry a run, so a key is decoded once however many rows it has;
- * any other column has one entry a row.
+ * Some rows of a scan, stored by column. The rows are grouped into runs, as in run-length encoding:
+ * a run is consecutive rows of one partition. A column that is constant within a partition has one
+ * entry for each run, so a key is decoded once however many rows it has. Every other column has one
+ * entry for each row.
  *
  * <p>No run is empty. If the scan reads the whole partition key, a run ends only where its
  * partition or the batch ends.
@@ -58,7 +59,10 @@ public final class Batch {
     return runEnds[run];
   }
 
-  /** Opens a run. The caller appends one entry to each per-run vector, and adds at least a row. */
+  /**
+   * Starts a run. The caller must append one entry to each per-run vector, and add at least one
+   * row.
+   */
   public void startRun() {
     if (runs == runEnds.length) {
       runEnds = Arrays.copyOf(runEnds, runs * 2);
@@ -66,7 +70,7 @@ public final class Batch {
     runEnds[runs++] = rows;
   }
 
-  /** Counts rows that the caller appended to the per-row vectors into the open run. */
+  /** Extends the current run by rows that the caller has appended to the per-row vectors. */
   public void addRows(int count) {
     rows += count;
     runEnds[runs - 1] = rows;

@@ -8,7 +8,7 @@ import io.colonnade.storage.model.schema.UuidText;
 import io.colonnade.storage.model.schema.ValueText;
 import java.util.Arrays;
 
-/** Blobs, text, and values that users see as text (in UTF-8), back to back in one array. */
+/** Holds blobs, text, and values that Spark sees as UTF-8 text, back to back in one array. */
 public final class BytesVector extends Vector {
   private final CqlType type;
   private final boolean hasEmptyValue;

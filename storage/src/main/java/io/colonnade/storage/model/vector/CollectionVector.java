@@ -4,7 +4,7 @@ import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.Parts;
 import java.util.Arrays;
 
-/** Lists, sets, vectors and maps: each entry is a stretch of the child vectors. */
+/** Holds lists, sets, CQL vectors and maps. Each entry is a range of the child vectors. */
 public final class CollectionVector extends Vector {
   private final Parts parts;
   private final boolean emptyIsNull;

@@ -7,7 +7,10 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 
-/** CQL decimals as decimal(38,18) and varints as decimal(38,0), never rounded. */
+/**
+ * Holds CQL decimals as decimal(38,18) and varints as decimal(38,0). A value that would need
+ * rounding is refused.
+ */
 public final class DecimalVector extends Vector {
   public static final int PRECISION = 38;
   public static final int DECIMAL_SCALE = 18;
@@ -31,9 +34,9 @@ public final class DecimalVector extends Vector {
   }
 
   /**
-   * For a varint in a partition key. Each padding of a number with sign bytes is another partition,
-   * and a lookup tries them up to {@link #MAX_VARINT_BYTES}, so a longer one must show as no
-   * number.
+   * A vector for a varint partition key. The same number padded with sign bytes is a different
+   * partition. A lookup tries every padding up to {@link #MAX_VARINT_BYTES}, so a scan must refuse
+   * a longer key, which a lookup would miss.
    */
   public static DecimalVector ofVarintKeys() {
     return new DecimalVector(ScalarType.VARINT, MAX_VARINT_BYTES);

@@ -6,9 +6,10 @@ import io.colonnade.storage.model.schema.ScalarType;
 import java.util.Arrays;
 
 /**
- * Fixed-width values, each in a long, so that decoders and operators need one loop for them all:
- * integers as they are, booleans as 0 or 1, timestamps in microseconds, dates in days since 1970,
- * times in nanoseconds, and floats and doubles as the bits of a double. A null's long is undefined.
+ * Holds fixed-width values, each in a long, so that decoders and operators need only one loop.
+ * Integers are unchanged, booleans are 0 or 1, timestamps are microseconds, dates are days since
+ * 1970, times are nanoseconds, and floats and doubles are the bits of a double. The long of a null
+ * is undefined.
  */
 public final class NumberVector extends Vector {
   private static final long MAX_MILLIS = Long.MAX_VALUE / 1000;
@@ -63,8 +64,8 @@ public final class NumberVector extends Vector {
   }
 
   /**
-   * Adds the entries that the caller put after the last one in {@link #values}, each as its
-   * serialized bytes read as a signed number. Those marked null must hold zero.
+   * Converts and adds the entries that the caller wrote after the last one in {@link #values}. Each
+   * must be its serialized bytes read as a signed number, or zero if it is marked null.
    */
   public void adoptSerialized(int count) {
     long[] array = values;

@@ -5,7 +5,9 @@ import io.colonnade.storage.model.schema.Parts;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Tuples and user types: one child vector for each field kept, entry for entry. */
+/**
+ * Holds tuples and user types. Each field that is kept has a child vector with the same indexes.
+ */
 public final class StructVector extends Vector {
   private final Parts parts;
   private final int[] kept;
@@ -25,7 +27,7 @@ public final class StructVector extends Vector {
     return children.length;
   }
 
-  /** One of the fields kept, which stand in the order of the type. */
+  /** The vector of one of the kept fields, which are in the type's order. */
   public Vector child(int index) {
     return children[index];
   }
@@ -46,7 +48,9 @@ public final class StructVector extends Vector {
     endEntry();
   }
 
-  /** Adds an entry made of what was just appended to the children; the others get a null. */
+  /**
+   * Adds an entry from the values just appended to the children. Children that got none get a null.
+   */
   public void endEntry() {
     reserve(1);
     size++;

@@ -2,7 +2,9 @@ package io.colonnade.storage.model.vector;
 
 import io.colonnade.storage.ColonnadeException;
 
-/** A stored value that its Spark type cannot hold. The reader adds the column and the key. */
+/**
+ * Thrown for a stored value that its Spark type cannot hold. The reader adds the column and key.
+ */
 public final class UnrepresentableValueException extends ColonnadeException {
   private static final long serialVersionUID = 1L;
 

@@ -33,10 +33,10 @@ public abstract sealed class Vector
   }
 
   /**
-   * Adds a serialized value, or a null if the length is negative. A counter is its 8-byte total,
-   * and a multi-cell value comes in its frozen form.
+   * Adds a serialized value, or a null if the length is negative. A counter must be its 8-byte
+   * total, and a multi-cell value must be in its frozen form.
    *
-   * @throws UnrepresentableValueException if the form that users see cannot hold it
+   * @throws UnrepresentableValueException if the column's Spark type cannot hold the value
    */
   public abstract void append(byte[] source, int offset, int length);
 
@@ -80,7 +80,7 @@ public abstract sealed class Vector
     return nullCount;
   }
 
-  /** Marks an entry within the reserved room as null. */
+  /** Marks an entry as null. Room for it must have been reserved. */
   final void setNull(int index) {
     if (!nulls[index]) {
       nulls[index] = true;
@@ -88,7 +88,7 @@ public abstract sealed class Vector
     }
   }
 
-  /** Marks the next entries, within the reserved room, as null where those of a range are. */
+  /** Copies the null flags of a range of {@code source} to the reserved entries after the last. */
   final void copyNulls(Vector source, int from, int to) {
     for (int i = from; source.nullCount > 0 && i < to; i++) {
       if (source.nulls[i]) {

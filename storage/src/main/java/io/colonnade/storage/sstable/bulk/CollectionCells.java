@@ -11,14 +11,17 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Splits the values that one timestamp gives a multi-cell column into its cells, by path. */
+/** Splits the values written to a multi-cell column at one timestamp into cells, sorted by path. */
 final class CollectionCells {
-  /** From 1582, where the time of a timeuuid starts, to 1970, in its units of 100 ns. */
+  /** The time from 1582, when a timeuuid's clock starts, to 1970, in units of 100 ns. */
   private static final long UUID_EPOCH = 0x01B21DD213814000L;
 
   private static final int UUID_BYTES = 16;
 
-  /** Shared, so that lists with one timestamp follow each other whole, in the order written. */
+  /**
+   * Shared by all writers, so that lists with the same timestamp are concatenated and not
+   * interleaved.
+   */
   private static final AtomicLong NEXT_LIST_TIME = new AtomicLong();
 
   private final Column column;
@@ -30,7 +33,7 @@ final class CollectionCells {
   private int[] order = new int[16];
   private int[] ttls = new int[16];
 
-  /** All zero: paths are few and mostly sorted, so the comparator does the work. */
+  /** These are all zero. Paths are few and mostly sorted, so the comparator alone orders them. */
   private long[] sortKeys = new long[16];
 
   private int size;
@@ -43,8 +46,8 @@ final class CollectionCells {
   }
 
   /**
-   * Which of two cells of one write with one timestamp wins: a null, then the longer TTL, then the
-   * greater bytes.
+   * Compares two cells of one write that have the same timestamp. A null wins, then the longer TTL,
+   * then the greater bytes.
    */
   static int compareTied(
       int aTtl, byte[] a, int aAt, int aLength, int bTtl, byte[] b, int bAt, int bLength) {

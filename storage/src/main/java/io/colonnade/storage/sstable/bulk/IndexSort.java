@@ -17,7 +17,7 @@ final class IndexSort {
     this.amongEqualKeys = amongEqualKeys;
   }
 
-  /** Sorts a stretch of both arrays together. Keys compare as signed numbers. */
+  /** Sorts a range of both arrays together. Keys compare as signed numbers. */
   void sort(long[] keys, int[] items, int from, int to) {
     long differingBits = 0;
     boolean sorted = true;

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns buffered rows into the cells that CQL's INSERT would leave. Each method takes the stretch
- * of rows that share a key, and settles their conflicts column by column as Cassandra does.
+ * Turns buffered rows into the cells that CQL's INSERT would leave. Each method takes a range of
+ * rows that share a key, and resolves their conflicts column by column as Cassandra does.
  */
 final class InsertCells {
   private final int[] addresses;
@@ -30,7 +30,7 @@ final class InsertCells {
   private final int firstStatic;
   private final int firstRegular;
 
-  /** By field of a buffered row. */
+  /** The column of each field of a buffered row. */
   private final Column[] columns;
 
   private final @Nullable CollectionCells[] elements;
@@ -47,7 +47,8 @@ final class InsertCells {
   /**
    * Writes to {@code sink}.
    *
-   * @param assignedTimestamp that of every row, or {@link CellSink#NO_TIMESTAMP} for their own
+   * @param assignedTimestamp the timestamp of every row, or {@link CellSink#NO_TIMESTAMP} if rows
+   *     have their own
    */
   InsertCells(
       Inserts inserts, RowArena arena, int[] addresses, PlainRowSink sink, long assignedTimestamp) {
@@ -83,7 +84,7 @@ final class InsertCells {
     }
   }
 
-  /** Tries the short cut for a row that has no rival and is not the last of its partition. */
+  /** Tries the fast path for a row that has no duplicate and is not the last of its partition. */
   boolean offerRow(int index) {
     moveTo(index);
     return hasMarker
@@ -125,7 +126,9 @@ final class InsertCells {
     writeCells(from, to, firstRegular, columns.length);
   }
 
-  /** The row whose marker wins: the latest, and among those the one that expires, and last. */
+  /**
+   * The row whose marker wins: the one with the latest timestamp, and among those the longest TTL.
+   */
   private int latest(int from, int to) {
     int best = from;
     for (int i = from + 1; i < to; i++) {
@@ -138,7 +141,10 @@ final class InsertCells {
     return best;
   }
 
-  /** Whether any of the fields has a value or a deletion to write. */
+  /**
+   * Finds the winning row for each field. Returns whether any field has a value or a tombstone to
+   * write.
+   */
   private boolean findWinners(int from, int to, int firstField, int endField) {
     boolean any = false;
     moveTo(from);
@@ -198,7 +204,10 @@ final class InsertCells {
     sink.endRow();
   }
 
-  /** The deletion is just before the write, so rows with one timestamp all keep their elements. */
+  /**
+   * The column's tombstone is just before the write, so rows with the same timestamp all keep their
+   * elements.
+   */
   private void writeElements(int from, int to, int field, CollectionCells parts) {
     sink.columnDeletion(columns[field], cell.timestamp - 1, nowSeconds);
     long rank = row.rank;

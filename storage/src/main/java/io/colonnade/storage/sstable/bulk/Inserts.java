@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shape of one write's rows, and the rules that each must meet. A buffer keeps a row's
- * clustering, then its static values, then its regular ones, the latter two in the order of cells.
- * Not for use by two threads.
+ * The layout of one write's rows, and the checks that each row must pass. A buffer stores a row's
+ * clustering, then its static values, then its regular values, the last two in cell order. It is
+ * not thread-safe.
  */
 public final class Inserts {
-  /** The largest value that a server reads by default; a row may be no larger either. */
+  /** The limit on a row's size. It is the largest value that a server reads by default. */
   public static final int MAX_ROW_BYTES = 256 << 20;
 
   /** Twenty years, as in Cassandra. */
@@ -43,7 +43,7 @@ public final class Inserts {
   private final int[] clusteringFields;
   private final KeyCheck keyCheck;
 
-  /** The dropped namesake of a written column that hides the most, if there is one. */
+  /** The latest drop of any column being written, if there is one. */
   private final TableSchema.@Nullable Dropped lastDropped;
 
   /**
@@ -135,7 +135,7 @@ public final class Inserts {
     return keyCheck.check(row);
   }
 
-  /** Why a cell of a column that came back is refused if it is not newer than the drop. */
+  /** The reason for refusing a cell that is not newer than an earlier drop of its column. */
   public static String hiddenBy(TableSchema.Dropped drop) {
     return "column %s was once dropped, which hides what is written to it at or before timestamp %d"
         .formatted(drop.column().name(), drop.timestamp());

@@ -9,13 +9,13 @@ import java.util.Arrays;
 
 /** Numbers distinct partition keys in the order of their arrival. */
 final class KeyTable {
-  /** A key's offset, length and token, its share of the slots, and what sorting it takes. */
+  /** The memory for a key's offset, length and token, its share of the slots, and its sorting. */
   private static final int OVERHEAD_BYTES = 56;
 
   private final Values keys = new Values();
   private long[] tokens = new long[16];
 
-  /** Open addressing: a key's number plus one, or 0. */
+  /** An open-addressing table. A slot is a key's number plus one, or 0. */
   private int[] slots = new int[32];
 
   private int previous = -1;
@@ -54,7 +54,7 @@ final class KeyTable {
     return bytesUsed;
   }
 
-  /** The keys' numbers in the order of the ring. */
+  /** The keys' numbers in token order. */
   int[] inRingOrder() {
     int[] numbers = new int[keys.size()];
     Arrays.setAll(numbers, number -> number);

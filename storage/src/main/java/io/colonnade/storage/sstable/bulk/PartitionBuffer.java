@@ -16,11 +16,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records whole partitions of raw cells, to play them back in the order of the Murmur3 ring. It is
- * for sources in another order, such as a ring with another partitioner.
+ * Buffers whole partitions of raw cells, and replays them in Murmur3 token order. It serves sources
+ * that have another order, such as a cluster with another partitioner.
  */
 public final class PartitionBuffer implements CellSink {
-  /** A recorded call with its objects. */
+  /** The approximate memory of one recorded call. */
   private static final int CALL_BYTES = 160;
 
   private record Recording(PartitionKey key, List<Consumer<CellSink>> calls) {}
@@ -33,7 +33,9 @@ public final class PartitionBuffer implements CellSink {
     return bytesUsed;
   }
 
-  /** Plays and forgets the partitions that have ended, by token. A key may repeat. */
+  /**
+   * Replays and removes the complete partitions, in token order. A key may occur more than once.
+   */
   public void drainCompleteTo(CellSink sink) {
     complete.sort(Comparator.comparing(Recording::key, Partitioner.MURMUR3));
     complete.forEach(partition -> partition.calls().forEach(call -> call.accept(sink)));
@@ -41,7 +43,9 @@ public final class PartitionBuffer implements CellSink {
     bytesUsed = 0;
   }
 
-  /** Plays and forgets the start of a partition, whose rest the caller then gives the sink. */
+  /**
+   * Replays and removes the start of the open partition. The caller then gives the sink the rest.
+   */
   public void drainOpenTo(CellSink sink) {
     requireNonNull(open).calls().forEach(call -> call.accept(sink));
     open = null;

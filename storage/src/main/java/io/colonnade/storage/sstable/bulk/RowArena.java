@@ -6,12 +6,12 @@ import io.colonnade.storage.model.schema.VarInt;
 import java.util.Arrays;
 
 /**
- * Rows packed into pages, and a view of one of them. A record is a vint of its TTL, an int64
- * timestamp if rows bring their own, and for each value a vint of its length plus one and its
- * bytes. A record lies in one page, and its address is the page's number and an offset.
+ * Stores rows in pages of bytes. A record is its TTL as a vint, an int64 timestamp if rows have
+ * their own, and for each value a vint of its length plus one, followed by its bytes. A record
+ * never spans pages. Its address is the page's number and an offset.
  */
 final class RowArena {
-  /** Small enough that the garbage collector need not find room for it specially. */
+  /** Pages are small enough that G1 does not treat them as humongous objects. */
   private static final int PAGE_BITS = 18;
 
   private static final int PAGE_BYTES = 1 << PAGE_BITS;
@@ -65,7 +65,9 @@ final class RowArena {
     return address;
   }
 
-  /** Loads rows into the cache side by side; one at a time, each would wait for memory. */
+  /**
+   * Touches several rows so that their cache misses overlap, instead of stalling one after another.
+   */
   void prefetch(int[] addresses, int from, int to) {
     int sum = 0;
     for (int i = from; i < to; i++) {
@@ -91,17 +93,23 @@ final class RowArena {
     used = 0;
   }
 
-  /** One row, in place. Its fields are bare because they are read for every cell. */
+  /**
+   * A view of one row in place. Its fields are accessed directly because they are read for every
+   * cell.
+   */
   final class View {
     final int[] offsets = new int[fields.length];
     final int[] lengths = new int[fields.length];
     byte[] bytes = new byte[0];
     int ttl;
 
-    /** The row's own timestamp, or else its address, which grows with the order of arrival. */
+    /**
+     * Decides between duplicates: the row's own timestamp, or else its address, which grows with
+     * each arrival.
+     */
     long rank;
 
-    /** Shows the first {@code count} values of a row. */
+    /** Moves to a row and locates its first {@code count} values. */
     void moveTo(int address, int count) {
       byte[] page = pages[address >>> PAGE_BITS];
       int at = address & (PAGE_BYTES - 1);

@@ -12,9 +12,9 @@ import io.colonnade.storage.table.RowWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Holds rows until it is full, and gives them out once, sorted and with each key once. */
+/** Buffers rows, and writes them out once, sorted and with duplicate keys resolved. */
 public final class RowBuffer {
-  /** A row's address, partition and sort key, as collected and again as sorted. */
+  /** The memory for a row's address, partition and sort key, both before and after sorting. */
   private static final int OVERHEAD_BYTES = 36;
 
   private static final int PREFETCH_ROWS = 64;
@@ -31,15 +31,15 @@ public final class RowBuffer {
   private final Values joinedKey = new Values();
 
   /**
-   * Two longs a row, in order of arrival: its partition and address, and its sort key. In pages,
-   * since growing one array would copy it again and again.
+   * Two longs for each row, in order of arrival: its partition and address, then its sort key. They
+   * are kept in pages, because growing one array would copy it repeatedly.
    */
   private final List<long[]> entries = new ArrayList<>();
 
   private long[] page = new long[0];
   private int pageUsed;
 
-  // The rows by partition, once they are drained.
+  // The rows grouped by partition. These are filled when the buffer is drained.
   private int[] addresses = new int[0];
   private long[] sortKeys = new long[0];
 
@@ -49,7 +49,8 @@ public final class RowBuffer {
   /**
    * An empty buffer.
    *
-   * @param ownTimestamps each row brings its timestamp. If not, the last row with a key wins
+   * @param ownTimestamps whether each row has its own timestamp. If not, the last row with a key
+   *     wins
    */
   public RowBuffer(Inserts inserts, boolean ownTimestamps) {
     this.inserts = inserts;
@@ -81,20 +82,20 @@ public final class RowBuffer {
     return size == 0;
   }
 
-  /** The memory that the rows take, with what sorting them will take. */
+  /** The memory that the rows use, including what sorting them will need. */
   public long bytesUsed() {
     return arena.bytesUsed() + keys.bytesUsed() + (long) size * OVERHEAD_BYTES;
   }
 
-  /** The lowest timestamp that a row brought. */
+  /** The lowest timestamp of any row. */
   public long minTimestamp() {
     return minTimestamp;
   }
 
   /**
-   * Gives out the rows in the order of the ring.
+   * Writes the rows to a sink in token order.
    *
-   * @param timestamp that of all rows, unless they brought their own
+   * @param timestamp the timestamp of all rows, unless they have their own
    */
   public void drainTo(PlainRowSink sink, long timestamp) {
     int[] ringOrder = keys.inRingOrder();

@@ -67,7 +67,7 @@ final class BatchBuilder {
     return bytes >= Batch.TARGET_BYTES;
   }
 
-  /** The name of the field that was being added last, for errors. */
+  /** The name of the field that was added last, for error messages. */
   String currentField() {
     return fields[current].name();
   }

@@ -14,7 +14,7 @@ final class ColumnCopier {
   private byte[][] bytes = new byte[0][];
   private int[][] offsets = new int[0][];
 
-  /** Returns about how many bytes the vector grew by, not counting numbers. */
+  /** Copies single-cell values, and returns about how many bytes they took. Numbers count as 0. */
   long copyValues(PlainMerger picked, int lane, int rows, Vector vector) {
     if (vector instanceof NumberVector numbers && allHaveWidth(picked, lane, numbers)) {
       numbers.reserve(rows);
@@ -37,7 +37,7 @@ final class ColumnCopier {
     return copied;
   }
 
-  /** Returns about how many bytes the vector grew by. */
+  /** Copies collections, and returns about how many bytes they took. */
   long copyCollections(
       PlainMerger picked, int lane, int rows, CqlType type, CollectionVector vector) {
     long copied = 0;
@@ -108,7 +108,10 @@ final class ColumnCopier {
     }
   }
 
-  /** A number of any width is read as a long and shifted down; the window's slack allows that. */
+  /**
+   * A number of any width is read as a long and shifted down. The data window is padded to allow
+   * that.
+   */
   private static int shiftOf(NumberVector vector) {
     return Long.SIZE - Byte.SIZE * vector.type().width();
   }

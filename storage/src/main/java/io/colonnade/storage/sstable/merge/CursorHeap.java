@@ -9,11 +9,11 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of a partition that is in too many to look at each for every row. They wait in a heap,
- * and only those whose items come first take part in a step.
+ * Merges a partition's files through a heap when there are too many to scan for each row. Only the
+ * files whose next items come first are taken out of the heap for a step.
  */
 final class CursorHeap {
-  /** Up to this many files, looking at each is quicker than a heap. */
+  /** Up to this many files, a linear scan is quicker than a heap. */
   static final int MAX_FILES_FOR_LINEAR_SCAN = 256;
 
   private final ClusteringOrder order;
@@ -26,20 +26,21 @@ final class CursorHeap {
     front = new FileCursor[maxFiles];
   }
 
-  /** Starts again with files that have moved. */
+  /** Rebuilds the heap after the files' cursors have moved. */
   void reset(FileCursor[] files, int count) {
     waiting.clear();
     System.arraycopy(files, 0, front, 0, count);
     size = count;
   }
 
-  /** The files of the last {@link #gather}. Only they may move. */
+  /** The files that the last {@link #gather} took out of the heap. Only their cursors may move. */
   FileCursor[] front() {
     return front;
   }
 
   /**
-   * Brings the first files to the front, with all that tie with the very first, and counts them.
+   * Takes the first {@code wanted} files out of the heap, and any that tie with the first. Returns
+   * their number.
    */
   int gather(int wanted) {
     for (int i = 0; i < size; i++) {
@@ -54,7 +55,7 @@ final class CursorHeap {
     return size;
   }
 
-  /** The cursor on the first item that is not at the front, if there is one. */
+  /** The first cursor that is still in the heap, or null if it is empty. */
   @Nullable RowCursor firstWaiting() {
     return waiting.isEmpty() ? null : peeked(waiting.element());
   }

@@ -31,10 +31,10 @@ public final class MergingBatchReader implements BatchReader {
   private final Ends ends;
   private int batchRows;
 
-  /** The slice being read; past the last between partitions. */
+  /** The index of the slice being read. Between partitions it is past the last slice. */
   private int slice;
 
-  /** The rows still to give before jumping to the partition's tail. */
+  /** How many more rows to return before skipping to the partition's last rows. */
   private long headRows;
 
   private boolean partitionHasRows;
@@ -142,8 +142,8 @@ public final class MergingBatchReader implements BatchReader {
   }
 
   /**
-   * Skips to an index block that still has enough live rows after it. Deletions can empty any
-   * number of blocks, so the distance from the end doubles until it does.
+   * Skips to a row index block that still has enough live rows after it. Deletions can empty any
+   * number of blocks, so the distance from the end doubles until enough rows are found.
    */
   private void jumpToTail() {
     Position end = slices[slices.length - 1].end();

@@ -113,7 +113,10 @@ public final class MergingCellReader implements CellReader {
     }
   }
 
-  /** Holds a change back, for the caller to set, since the next may be at the same position. */
+  /**
+   * Returns the pending range deletion for the caller to set. It is held back because the next
+   * change may be at the same position.
+   */
   private Tombstone changeRange(Values prefix, boolean after, CellSink sink) {
     if (hasPending
         && (after != pendingAfter
@@ -168,7 +171,9 @@ public final class MergingCellReader implements CellReader {
     sink.endRow();
   }
 
-  /** A partition is announced only once it proves to hold something. */
+  /**
+   * Starts the partition in the sink. This is delayed until the partition proves not to be empty.
+   */
   private void start(CellSink sink) {
     if (!started) {
       started = true;

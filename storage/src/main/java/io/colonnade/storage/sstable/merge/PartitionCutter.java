@@ -14,17 +14,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Finds where to cut a large partition. */
+/** Finds positions at which a large partition can be divided among splits. */
 public final class PartitionCutter {
-  /** Each file offers up to this many places for every piece wanted. */
+  /** Each file offers up to this many candidate positions for every piece wanted. */
   public static final int PLACES_PER_PIECE = 8;
 
-  /** Where a cut is possible, with the bytes of one file since the last such place. */
+  /** A possible cut, with the bytes that one file has between it and the previous candidate. */
   public record Candidate(Position position, long bytesBefore) {}
 
   private PartitionCutter() {}
 
-  /** One file's places within a slice of a partition, about {@code spacing} bytes apart. */
+  /** One file's candidates within a slice of a partition, about {@code spacing} bytes apart. */
   public static List<Candidate> candidates(
       TableSchema schema, SSTable file, PartitionKey key, Slice within, long spacing) {
     MergeSource source =

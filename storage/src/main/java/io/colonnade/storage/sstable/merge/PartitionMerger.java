@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges one partition from the files that hold it. */
 final class PartitionMerger {
-  /** What {@link #next} came to. */
+  /** What {@link #next} found. */
   enum Step {
     ROW,
-    /** Range markers, after which {@link #rangeDeletion} may be another. */
+    /** Range tombstone markers, which may have changed {@link #rangeDeletion}. */
     MARKERS,
     END
   }
 
-  /** A file whose partitions are smaller than this on average is not asked for row indexes. */
+  /** The row index is not consulted in a file whose average partition is smaller than this. */
   private static final int INDEXED_PARTITION_BYTES = 4 << 10;
 
   private static final int PLAIN_FILES_FROM_HEAP = 8;
@@ -122,12 +122,12 @@ final class PartitionMerger {
     return side == ClusteringOrder.AFTER;
   }
 
-  /** About how large the last step's row is. */
+  /** The approximate size of the last step's row. */
   int rowBytes() {
     return rowBytes;
   }
 
-  /** Moves forward to a position; does nothing if it lies behind. */
+  /** Moves forward to a position. It does nothing if the merger is already past it. */
   void seek(Position target) {
     if (target.prefix().size() > 0 || target.after()) {
       for (int i = 0; i < count; i++) {
@@ -161,7 +161,10 @@ final class PartitionMerger {
     return Step.MARKERS;
   }
 
-  /** Lets {@code merger} pick plain rows before a position; none if the next item is not plain. */
+  /**
+   * Lets {@code merger} pick plain rows before a position. Returns their number, which is 0 if the
+   * next item is not plain.
+   */
   int nextPlain(Position end, int maxRows, PlainMerger merger) {
     Values stop = end.prefix();
     int stopSide = end.side();
@@ -195,7 +198,10 @@ final class PartitionMerger {
     return merger.pick(maxRows);
   }
 
-  /** The latest start of an index block so many blocks before the one that holds a position. */
+  /**
+   * Goes back {@code blocksBack} row index blocks from a position in each file, and returns the
+   * latest of those blocks' starts.
+   */
   @Nullable Position blockStartBefore(Position end, int blocksBack) {
     Position latest = null;
     for (int i = 0; i < count; i++) {

@@ -15,9 +15,15 @@ import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellSink;
 import java.util.List;
 
-/** The plain path for raw cells: rows that never expire, and whose cells have their timestamp. */
+/**
+ * The fast path for raw cells. It takes rows that never expire and whose cells all have the row's
+ * timestamp.
+ */
 final class PlainCells {
-  /** After each try in vain twice as many rows are left to the general path, up to this. */
+  /**
+   * After each failed try, twice as many rows go to the general path before the next try, up to
+   * this many.
+   */
   private static final int MAX_PAUSE = 64;
 
   private final PartitionMerger merger;
@@ -74,7 +80,7 @@ final class PlainCells {
       }
       byte[] bytes = block.bytes();
       long timestamp = block.timestamps()[row];
-      // The last row picked may be the last of its partition, which the short cut does not take.
+      // The last row picked may be the last of its partition, which offerRow does not accept.
       if (shortCut == null
           || i == rows - 1
           || !shortCut.offerRow(bytes, offsets, lengths, firstRegular, timestamp, NO_TTL, NEVER)) {

@@ -13,14 +13,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Picks rows, in clustering order, from several files' blocks of plain rows. Where files have the
- * same row it picks one version only if that provably is what merging the cells would give.
+ * Picks rows in clustering order from several files' blocks of plain rows. Where files have the
+ * same row, it picks one version only if merging their cells would certainly give that version.
  */
 final class PlainMerger {
-  /** How far ahead rows are compared at once; what lies past a difference is compared in vain. */
+  /** How many rows are compared at once. Comparisons beyond the first difference are wasted. */
   private static final int MAX_COMPARED_ROWS = 64;
 
-  /** The head key of a block with no rows left. A row that has this key waits for the next pick. */
+  /**
+   * The head key of a block with no rows left. A real row with this key is left for the next pick.
+   */
   private static final long FINISHED = Long.MAX_VALUE;
 
   private final ClusteringOrder order;
@@ -51,7 +53,9 @@ final class PlainMerger {
             || (clustering.size() == 1 && ValueOrder.prefixIsWhole(clustering.get(0).type()));
   }
 
-  /** How many blocks the last rows came from. From one, they are consecutive. */
+  /**
+   * How many blocks the last rows came from. If there was only one, the rows are consecutive in it.
+   */
   int blockCount() {
     return blockCount;
   }
@@ -74,7 +78,7 @@ final class PlainMerger {
     return pickedBlocks;
   }
 
-  /** Each row's number in its block; with one block, only the first is set. */
+  /** Each picked row's number in its block. With only one block, only the first entry is set. */
   int[] pickedRows() {
     return pickedRows;
   }
@@ -178,7 +182,10 @@ final class PlainMerger {
     return picked;
   }
 
-  /** Returns false if the file may have further rows before the stop that its block lacks. */
+  /**
+   * Moves a block's head. Returns false if the block has run out and its file may have more rows
+   * before the stop.
+   */
   private boolean moveHead(int block, int row) {
     heads[block] = row;
     if (row < ends[block]) {
@@ -232,7 +239,10 @@ final class PlainMerger {
     return newest;
   }
 
-  /** For how many rows on the tied blocks stay in step, ahead of the others, and one wins. */
+  /**
+   * Counts the consecutive rows that the tied blocks all have, that precede the other blocks' rows,
+   * and that {@code winner} wins.
+   */
   private int rowsWonBy(int winner, int ties, int maxRows) {
     long othersFrom = Long.MAX_VALUE;
     int won = maxRows;
@@ -255,7 +265,10 @@ final class PlainMerger {
     return won;
   }
 
-  /** A complete newer version hides an older one, and of identical versions either will do. */
+  /**
+   * Counts the consecutive rows in which the winner's version is either complete and newer than the
+   * rival's, or identical to it.
+   */
   private int rowsWon(int winner, int rival, int maxRows) {
     long[] ourKeys = sortKeys[winner];
     long[] theirKeys = sortKeys[rival];
@@ -280,7 +293,10 @@ final class PlainMerger {
     return won;
   }
 
-  /** For how many rows from their heads two blocks have the same bytes in a lane. */
+  /**
+   * Counts the consecutive rows, from their heads, in which two blocks have the same bytes in a
+   * column.
+   */
   private int sameValues(int a, int b, int lane, int maxRows, boolean onlyWhereTimesTie) {
     byte[] aBytes = blocks[a].bytes();
     byte[] bBytes = blocks[b].bytes();
@@ -308,7 +324,10 @@ final class PlainMerger {
         : Arrays.equals(a, aAt, aAt + length, b, bAt, bAt + length);
   }
 
-  /** Gallops from the head, since the stop is often near it. */
+  /**
+   * Finds the first row at or after the stop. It searches exponentially from the head, since the
+   * stop is often near.
+   */
   private int firstRowFrom(PlainRows block, Values stop, int stopSide) {
     int low = block.head();
     int high = block.count();

@@ -11,7 +11,7 @@ import io.colonnade.storage.sstable.decoder.Tombstone;
 import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellSink;
 
-/** Merges the versions of one row that several cursors stand before, and holds the result. */
+/** Merges the versions of the row at which several cursors stand, and holds the result. */
 final class RowMerger {
   private final Reconciler reconciler;
   private final Role role;
@@ -51,8 +51,8 @@ final class RowMerger {
   /**
    * Merges the rows and moves the cursors past them.
    *
-   * @param wider the partition's or range's deletion
-   * @param lastSlot later columns are read only if the row's life depends on them
+   * @param wider the partition or range deletion that covers the row
+   * @param lastSlot columns after this one are read only if they decide whether the row is alive
    */
   void merge(FileCursor[] files, int count, Tombstone wider, int lastSlot, long now) {
     marker.clear();
@@ -108,7 +108,10 @@ final class RowMerger {
     }
   }
 
-  /** A cell that outlives the marker keeps a table's row alive, but not a strict view's. */
+  /**
+   * Refuses a row whose cell outlives its marker when the definition is unknown. Such a row is
+   * alive in a table but not in a strict view.
+   */
   private void requireKnownLife(long time) {
     if (marker.exists() && !marker.isLive(time) && cells.hasLiveCell(time)) {
       throw new ColonnadeException(
@@ -117,7 +120,10 @@ final class RowMerger {
     }
   }
 
-  /** Leaves a row that is alive in a table exactly if it is in the view. */
+  /**
+   * Applies a view's rules, so that the remaining row is alive by a table's rules exactly if it is
+   * alive in the view.
+   */
   private void applyRulesOfViews(FileCursor file, long now) {
     if ((role == Role.TABLE || role == Role.UNKNOWN) && cells.hasLiveCell(now)) {
       throw new ColonnadeException(

@@ -1,10 +1,11 @@
 /**
- * Decodes Data.db and merges files by Cassandra 5.0's rules.
+ * Merges the partitions of several SSTables by Cassandra 5.0's rules, into column batches or raw
+ * cells.
  *
- * <p>There are two paths through a partition, and a reader changes between them row by row. The
- * general one ({@code PartitionMerger}) takes one row or range marker at a time and knows every
- * rule. The plain one ({@code PlainRows}, {@code PlainMerger}) takes hundreds of ordinary live rows
- * a column at a time, and hands back any row whose result it cannot prove. Neither allocates per
- * row: cells are views into each file's window, valid until that file's cursor moves on.
+ * <p>There are two paths through a partition, and a reader switches between them from row to row.
+ * The general path ({@code PartitionMerger}) takes one row or range tombstone marker at a time and
+ * knows every rule. The plain path ({@code PlainMerger}) takes hundreds of ordinary live rows at
+ * once, column by column, and leaves any doubtful row to the general path. Neither allocates for
+ * each row: cells are views into a file's buffer, and are valid until that file's cursor moves.
  */
 package io.colonnade.storage.sstable.merge;

@@ -4,7 +4,10 @@ import io.colonnade.storage.model.ring.Murmur3;
 import io.colonnade.storage.sstable.ByteOutput;
 import java.util.Arrays;
 
-/** Filter.db, a Bloom filter of the keys. It can be sized only at the end, so hashes are kept. */
+/**
+ * Writes Filter.db, the Bloom filter of the keys. Its size is known only at the end, so the hashes
+ * are kept until then.
+ */
 final class BloomFilterWriter {
   static final double FALSE_POSITIVE_CHANCE = 0.01;
 

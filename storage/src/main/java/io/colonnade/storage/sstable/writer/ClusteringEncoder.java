@@ -8,10 +8,10 @@ import java.util.List;
 
 /** Encodes the clustering of rows and of the bounds between them. */
 final class ClusteringEncoder {
-  /** The kind of a row's clustering, beside those of markers in {@link RowFlags}. */
+  /** The kind of a row's clustering. The kinds of range markers are in {@link RowFlags}. */
   static final int ROW = 4;
 
-  /** The values that share one header. */
+  /** How many values share one header. */
   static final int BLOCK = 32;
 
   private final Column[] columns;
@@ -22,7 +22,7 @@ final class ClusteringEncoder {
     fixedLengths = RowEncoder.fixedLengths(clustering);
   }
 
-  /** The kind, for a bound its uint16 count of values, then the values. */
+  /** Writes the kind, then a uint16 count of values if it is a bound, then the values. */
   void putPrefix(ByteOutput out, int kind, Values values) {
     out.putByte(kind);
     if (kind != ROW) {
@@ -32,7 +32,10 @@ final class ClusteringEncoder {
     putValues(out, values);
   }
 
-  /** For each 32 values a vint with two bits a value (1 empty, 2 null), then the other values. */
+  /**
+   * Writes each block of 32 values as a vint with two bits for each (1 for empty, 2 for null), then
+   * the remaining values.
+   */
   void putValues(ByteOutput out, Values values) {
     for (int start = 0; start < values.size(); start += BLOCK) {
       int end = Math.min(values.size(), start + BLOCK);

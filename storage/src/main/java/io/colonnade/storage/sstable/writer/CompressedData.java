@@ -32,7 +32,7 @@ final class CompressedData implements Closeable {
     this.stream = stream;
   }
 
-  /** Takes the next bytes. Call {@link #compressIfFull} between rows. */
+  /** The buffer for uncompressed data. Call {@link #compressIfFull} between rows. */
   ByteOutput out() {
     return plain;
   }

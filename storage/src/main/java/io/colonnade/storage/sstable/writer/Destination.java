@@ -10,9 +10,11 @@ public interface Destination {
   /** Opens a component. Callers write it in large pieces. */
   OutputStream create(Component component) throws IOException;
 
-  /** Whether no server will read the file, which can then do without what only a server needs. */
+  /**
+   * Whether only Colonnade will read the file, so that what only a server needs can be left out.
+   */
   boolean isPrivate();
 
-  /** A failure to write, as the user is to see it. */
+  /** Turns a write failure into the error that the user sees. */
   ColonnadeException failure(IOException cause);
 }

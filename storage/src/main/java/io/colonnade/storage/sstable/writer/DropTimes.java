@@ -3,7 +3,10 @@ package io.colonnade.storage.sstable.writer;
 import io.colonnade.storage.sstable.ByteOutput;
 import java.util.Arrays;
 
-/** How many tombstones and expiring cells a server may drop by when, in at most 100 bins. */
+/**
+ * The histogram of the times at which a server may drop tombstones and expired cells, in at most
+ * 100 bins.
+ */
 final class DropTimes {
   private static final int MAX_BINS = 100;
 

@@ -25,11 +25,14 @@ final class Histogram {
 
   void add(long value) {
     int found = Arrays.binarySearch(bounds, value);
-    // The bucket after the last bound stays empty: a server cannot take the mean of an overflow.
+    // The overflow bucket stays empty, because a server cannot compute the mean if it has entries.
     counts[Math.min(bounds.length - 1, found < 0 ? -found - 1 : found)]++;
   }
 
-  /** If {@code trimmed}, without the empty buckets at the end, which take most of a small file. */
+  /**
+   * Writes the histogram. {@code trimmed} omits trailing empty buckets, which would be most of a
+   * small file.
+   */
   void writeTo(ByteOutput out, boolean trimmed) {
     int length = counts.length;
     while (trimmed && length > 2 && counts[length - 2] == 0) {

@@ -25,7 +25,7 @@ final class IndexWriter implements Closeable {
     this.stream = stream;
   }
 
-  /** Starts a partition's entry; the caller adds its row index to the result. */
+  /** Starts a partition's entry, and returns the buffer to which the caller adds its row index. */
   ByteOutput add(ByteOutput key, long dataPosition) throws IOException {
     if (pending.size() >= WRITE_BYTES) {
       written += pending.size();

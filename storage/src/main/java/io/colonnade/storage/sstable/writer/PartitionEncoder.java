@@ -33,13 +33,15 @@ final class PartitionEncoder {
   private boolean staticRowDue;
   private RowEncoder row;
 
-  // The row being written, or the last row or marker that did not take the short cut.
+  // The clustering of the current row, or of the last row or marker that did not go through
+  // offerRow.
   private final Values last = new Values();
   private int lastKind;
   private int lastSide;
   private boolean isFirst;
 
-  // The range deletion in force, and a change to it that waits: two at one position are one marker.
+  // The open range deletion, and a pending change to it. Two changes at one position become one
+  // marker.
   private long openTimestamp = NO_TIMESTAMP;
   private long openDeletedAt;
   private final Values pending = new Values();
@@ -119,7 +121,10 @@ final class PartitionEncoder {
     }
   }
 
-  /** Takes only rows inside a block, whose clustering neither the index nor the statistics need. */
+  /**
+   * Accepts only rows in the middle of an index block, whose clustering neither the index nor the
+   * statistics need.
+   */
   boolean offerRow(
       byte[] bytes,
       int[] offsets,
@@ -163,7 +168,10 @@ final class PartitionEncoder {
     }
   }
 
-  /** Writes what must precede the next row: the static row, if only an empty one, and a marker. */
+  /**
+   * Writes what must precede the next row: the static row, even an empty one, and any pending
+   * marker.
+   */
   private void catchUp() {
     if (staticRowDue) {
       startStaticRow();

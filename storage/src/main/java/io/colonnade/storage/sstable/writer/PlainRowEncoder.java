@@ -11,8 +11,8 @@ import io.colonnade.storage.sstable.RowFlags;
 import io.colonnade.storage.sstable.SerializationHeader;
 
 /**
- * Encodes in one pass, straight into Data.db, the rows that {@link PlainRowSink} describes. It
- * gives the bytes that {@link RowEncoder} would, and leaves it every row with a null or an empty
+ * Encodes the rows that {@link PlainRowSink} describes in one pass, straight into Data.db. It
+ * produces the same bytes as {@link RowEncoder}, which handles every row with a null or an empty
  * value.
  */
 final class PlainRowEncoder {

@@ -16,7 +16,10 @@ final class ProfileCollector {
   private List<SizeProfile.Step> steps = new ArrayList<>();
   private List<SizeProfile.Cut> cuts = new ArrayList<>();
 
-  /** A partition of this size has a step of its own, and smaller ones share steps of this size. */
+  /**
+   * The target size of a step. A partition this large has its own step, and smaller ones share
+   * steps.
+   */
   private long stepBytes = 1;
 
   private long token;

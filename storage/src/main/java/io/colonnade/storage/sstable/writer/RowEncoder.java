@@ -25,8 +25,8 @@ import io.colonnade.storage.table.Cell;
 import java.util.List;
 
 /**
- * Encodes the rows of one kind, static or regular, as {@link RowFlags} lays them out. What stands
- * first in a row depends on its cells, so they are collected until it ends.
+ * Encodes either static or regular rows, in the layout of {@link RowFlags}. A row's header depends
+ * on its cells, so they are buffered until the row ends.
  */
 final class RowEncoder {
   private final Column[] columns;
@@ -36,7 +36,8 @@ final class RowEncoder {
   private final ByteOutput body = new ByteOutput();
   private final ByteOutput cells = new ByteOutput();
 
-  // For each column that the row has: its number, and for a multi-cell one what precedes its cells.
+  // For each column that the row has: its number, where its cells start, and their count and
+  // deletion.
   private final int[] present;
   private final int[] cellsStart;
   private final int[] cellCount;
@@ -66,7 +67,7 @@ final class RowEncoder {
     return columns.stream().mapToInt(column -> column.type().fixedLength()).toArray();
   }
 
-  /** A value, after its length unless its type fixes that. */
+  /** Writes a value, preceded by its length unless its type has a fixed one. */
   static void putValue(
       ByteOutput out, Column column, int fixedLength, byte[] bytes, int offset, int length) {
     if (fixedLength == CqlType.VARIABLE) {
@@ -79,7 +80,7 @@ final class RowEncoder {
     out.put(bytes, offset, length);
   }
 
-  /** A deletion relative to the header. */
+  /** Writes a deletion, with its times relative to the bases in the header. */
   void putDeletion(ByteOutput out, long timestamp, long deletedAt) {
     out.putVarInt(timestamp - timestampBase);
     putTime(out, timestamp == NO_TIMESTAMP ? Integer.MAX_VALUE : deletedAt);
@@ -175,7 +176,10 @@ final class RowEncoder {
     putSized(out, body, previousSize);
   }
 
-  /** The body of a row or a range marker after the two sizes that let readers skip either way. */
+  /**
+   * Writes the body of a row or a range marker, preceded by its own size and the previous item's
+   * size.
+   */
   static void putSized(ByteOutput out, ByteOutput body, long previousSize) {
     out.putVarInt((long) body.size() + VarInt.sizeOf(previousSize));
     out.putVarInt(previousSize);
@@ -206,8 +210,9 @@ final class RowEncoder {
   }
 
   /**
-   * Below 64 columns, a bitmap of those missing. From then on their count, and the numbers of the
-   * present or the missing columns, whichever are fewer.
+   * Writes which columns the row has. Below 64 columns this is a bitmap of the missing ones.
+   * Otherwise it is the count of missing columns, then the numbers of the present or the missing
+   * ones, whichever are fewer.
    */
   private void putSubset() {
     if (columns.length < RowFlags.BITMAP_COLUMNS) {

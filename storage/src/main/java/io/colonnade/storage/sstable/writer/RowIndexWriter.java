@@ -6,9 +6,9 @@ import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.model.schema.VarInt;
 import io.colonnade.storage.sstable.ByteOutput;
 
-/** The blocks of one partition's rows, by which a reader seeks to a slice. */
+/** Writes one partition's row index: the blocks of rows by which a reader seeks to a slice. */
 final class RowIndexWriter {
-  /** One compressed chunk, so that a short slice costs one or two. */
+  /** A block is the size of one compressed chunk, so a short slice costs one or two chunks. */
   private static final int BLOCK_BYTES = 16 << 10;
 
   /** Widths are stored as their difference from this. */

@@ -91,7 +91,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
     return statistics.coveredClustering();
   }
 
-  /** Of the finished file. */
+  /** The outline of the file, which must be finished. */
   public Outline outline() {
     return new Outline(
         Partitioner.MURMUR3,
@@ -101,7 +101,7 @@ public final class SSTableWriter implements PlainRowSink, Closeable {
         !header.statics().isEmpty());
   }
 
-  /** Of the finished file. */
+  /** The size profile of the file, which must be finished. */
   public SizeProfile profile() {
     return profile.finish(dataLength());
   }

@@ -13,8 +13,8 @@ import io.colonnade.storage.sstable.Statistics;
 import io.colonnade.storage.table.Cell;
 
 /**
- * What a server relies on to skip a file or to drop it whole: the bounds of its timestamps, expiry
- * times and clustering. Every marker, cell and deletion must pass through here.
+ * Collects what a server relies on to skip a file or to drop it whole: the bounds of its
+ * timestamps, expiry times and clustering. Every marker, cell and deletion must be reported here.
  */
 final class StatisticsCollector {
   private static final int MAX_RECORDED_PREFIX_BYTES = 128;
@@ -123,7 +123,8 @@ final class StatisticsCollector {
   }
 
   /**
-   * The leading values of a clustering that are short and not null. As a bound it is only wider.
+   * The leading values of a clustering that are short and not null. Shortening a bound only widens
+   * it.
    */
   static Values shortened(Values prefix) {
     Values kept = new Values();

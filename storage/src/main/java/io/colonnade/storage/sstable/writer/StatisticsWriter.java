@@ -32,9 +32,10 @@ public final class StatisticsWriter {
   }
 
   /**
-   * The Statistics.db that makes the same data later by {@code shift}: rows hold their timestamps
-   * relative to a base in the header, so no other component changes. The SSTable must be one of
-   * ours and hold only inserts, since other deletions are also stored outside rows.
+   * Returns a Statistics.db that moves all of the SSTable's timestamps by {@code shift}. Rows store
+   * their timestamps relative to a base in the header, so no other component changes. The SSTable
+   * must be one that Colonnade wrote and must hold only inserts, because partition and range
+   * deletions also store absolute timestamps outside rows.
    */
   public static byte[] shiftTimestamps(SSTableFormat format, byte[] file, long shift) {
     byte[][] parts = split(format, file);

@@ -19,7 +19,9 @@ import java.util.Set;
 public final class ColumnMasks {
   private ColumnMasks() {}
 
-  /** The columns that this connection's role sees masked; in doubt, all that have a mask. */
+  /**
+   * The columns that this connection's role sees masked. If in doubt, it is all that have a mask.
+   */
   public static Set<String> inForce(Connection connection, TableSchema schema) {
     String role = connection.settings().text(ClusterSetting.USERNAME);
     // A server without logins lets everyone see clear values.
@@ -30,7 +32,7 @@ public final class ColumnMasks {
     return clear ? Set.of() : schema.masks().keySet();
   }
 
-  /** The new definition of a table, with the masks of the old one on the columns that remain. */
+  /** Gives a table's new definition the masks of the old one, on the columns that remain. */
   public static TableSchema carry(TableSchema old, TableSchema replacement) {
     Map<String, String> masks = new HashMap<>(old.masks());
     masks.keySet().removeIf(name -> replacement.column(name) == null);
@@ -38,7 +40,7 @@ public final class ColumnMasks {
     return replacement.withMasks(masks);
   }
 
-  /** Refuses to go on if the values that this role reads from these columns are not the data. */
+  /** Throws if the role sees any of these columns masked. */
   public static void requireUnmasked(
       Set<String> masked, Iterable<Column> columns, String refusal, String remedy) {
     for (Column column : columns) {
@@ -51,8 +53,9 @@ public final class ColumnMasks {
   }
 
   /**
-   * A node caches permissions, so it may go on masking after UNMASK is listed. It judges a filter
-   * on a masked column by that cache, before it refuses the null.
+   * Tests whether the node really unmasks for this role. A node caches permissions, so it may keep
+   * masking after UNMASK is granted. It checks a filter on a masked column against that cache
+   * before it rejects the null.
    */
   private static boolean mayFilter(Connection connection, TableSchema schema) {
     for (String name : schema.masks().keySet()) {
@@ -65,7 +68,7 @@ public final class ColumnMasks {
       } catch (UnauthorizedException e) {
         return false;
       } catch (DriverException expected) {
-        // Any other answer leaves the question open.
+        // Any other error, such as the expected one about the null, does not show masking.
       }
     }
     return true;
@@ -85,7 +88,7 @@ public final class ColumnMasks {
                 || connection.session().execute("LIST ROLES" + of).all().stream()
                     .anyMatch(row -> row.getBoolean("super"));
           } catch (ServerError | QueryValidationException e) {
-            // These are the answers of a server that checks no permissions, or no logins.
+            // A server without authorization or without logins answers with these errors.
             String message = String.valueOf(e.getMessage());
             return message.contains("AllowAllAuthorizer") || message.contains("not anonymous");
           }

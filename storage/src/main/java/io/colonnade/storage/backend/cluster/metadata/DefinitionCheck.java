@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * Keeps a task, which may run long after its plan was made, from decoding by old types. The
- * question travels beside the task's first request, so it delays nothing.
+ * Stops a task from decoding with outdated types, since it may run long after it was planned. The
+ * check is sent along with the task's first request, so it adds no delay.
  */
 public final class DefinitionCheck {
   private final SystemSchemaQueries schemas;
@@ -31,7 +31,9 @@ public final class DefinitionCheck {
     passed = true;
   }
 
-  /** The server refuses a query on a dropped table or column in words that give no remedy. */
+  /**
+   * Throws a clearer error if the server refused a query because the table or a column was dropped.
+   */
   public void afterRefusal() {
     schemas.requireUnchanged(loaded, used);
   }

@@ -16,12 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The secondary indexes that find every row in which a column equals a value. */
+/** Finds the secondary indexes that return every row in which a column equals a value. */
 public final class Indexes {
-  /** A storage-attached index leaves out longer values. */
+  /** A storage-attached index does not index values longer than this. */
   private static final int MAX_TERM_BYTES = 1000;
 
-  /** For these, values that Spark calls equal differ in their bytes. */
+  /** In these types, values that are equal in Spark can have different bytes. */
   private static final Set<CqlType> INEXACT =
       Set.of(ScalarType.FLOAT, ScalarType.DOUBLE, ScalarType.DECIMAL);
 
@@ -32,7 +32,7 @@ public final class Indexes {
 
   static Set<String> columns(Connection connection, TableSchema schema) {
     if (connection.isScylla()) {
-      // Its global indexes are updated after a write is acknowledged, so they can miss rows.
+      // ScyllaDB updates global indexes after it acknowledges a write, so they can miss rows.
       return Set.of();
     }
     String action = "read the indexes of " + schema.qualifiedName();
@@ -53,11 +53,12 @@ public final class Indexes {
               "SELECT * FROM system.\"IndexInfo\" WHERE table_name = ? AND index_name = ?",
               schema.keyspace(),
               String.valueOf(index.getString(0)));
-      // If in doubt: the server refuses to answer from an index that it is still building.
+      // Assuming that it is built is safe: the server refuses to use an index that it is still
+      // building.
       boolean built = builds == null || !builds.isEmpty();
       (built && isExact(options) ? trusted : others).add(options.get("target"));
     }
-    // Of two indexes on a column, the server picks one.
+    // If a column has two indexes, the server may pick either, so both must be trusted.
     trusted.removeAll(others);
     Set<String> columns = new HashSet<>();
     for (Column column : schema.columns(Column.Kind.REGULAR)) {

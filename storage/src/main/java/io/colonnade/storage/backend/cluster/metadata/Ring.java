@@ -18,10 +18,10 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Which nodes hold which tokens of a keyspace. It only places work: the segments always cover the
- * ring, whatever the driver knows.
+ * Which nodes hold which tokens of a keyspace. It is used only to place tasks: its segments always
+ * cover the whole ring, even if the driver's view is incomplete.
  *
- * @param owners for the last token of each segment, the addresses of its local replicas, sorted
+ * @param owners maps the last token of each segment to the sorted addresses of its local replicas
  * @param replicas the most nodes that hold one token
  */
 public record Ring(Partitioner partitioner, NavigableMap<Long, List<String>> owners, int replicas) {
@@ -64,7 +64,7 @@ public record Ring(Partitioner partitioner, NavigableMap<Long, List<String>> own
     return Objects.requireNonNull(owners.ceilingEntry(token)).getValue();
   }
 
-  /** The range, cut wherever its replicas change. */
+  /** Splits a range wherever its replicas change. */
   public List<TokenRange> cut(TokenRange range) {
     List<TokenRange> pieces = new ArrayList<>();
     long start = range.start();

@@ -25,16 +25,19 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code system_schema}, which is never behind as the driver's copy of it can be. */
+/**
+ * Queries {@code system_schema} directly, because the driver's copy of the schema can be out of
+ * date.
+ */
 public final class SystemSchemaQueries {
   /** The options that mean the same to every version of the server. */
   private static final List<String> OPTIONS =
       List.of("comment", "default_time_to_live", "gc_grace_seconds", "compaction", "compression");
 
   /**
-   * A table or a view.
+   * A table or a materialized view.
    *
-   * @param baseId the id of the table that holds the data; for a view, of the table that it shows
+   * @param baseId the id of a view's base table, or a table's own id
    */
   public record Definition(TableSchema schema, UUID id, UUID baseId, Thrift thrift)
       implements Serializable {
@@ -113,9 +116,9 @@ public final class SystemSchemaQueries {
   }
 
   /**
-   * The present definition, unless it no longer fits the loaded one. Values cross as bytes, so
-   * nothing else would notice that an int has become a float. Columns that are not used may have
-   * been dropped, unless the whole table was created again.
+   * Returns the current definition, or throws if it no longer fits the loaded one. Values are sent
+   * as bytes, so nothing else would notice that an int has become a float. Unused columns may have
+   * been dropped, unless the whole table was recreated.
    */
   public Definition requireUnchanged(Definition loaded, List<Column> used) {
     TableSchema schema = loaded.schema();
@@ -132,7 +135,10 @@ public final class SystemSchemaQueries {
     return current;
   }
 
-  /** Asks, without waiting yet, whether a table's name still stands for the same table. */
+  /**
+   * Starts a query for whether the name still refers to the same table. The result waits for the
+   * answer.
+   */
   BooleanSupplier askForId(Definition loaded) {
     Supplier<List<Row>> ids =
         start(
@@ -145,9 +151,7 @@ public final class SystemSchemaQueries {
     return () -> ids.get().stream().anyMatch(row -> loaded.baseId().equals(row.getUuid(0)));
   }
 
-  /**
-   * The schema table holds a mask's arguments in no form that CQL reads, but DESCRIBE prints them.
-   */
+  /** Reads masks from DESCRIBE, because the schema table does not hold their arguments as CQL. */
   private Map<String, String> masks(SystemSchema system, String keyspace, String name) {
     Row described =
         connection
@@ -160,7 +164,7 @@ public final class SystemSchemaQueries {
         .masks();
   }
 
-  /** What a type's text means in a keyspace. */
+  /** Resolves a type's CQL text with the user types of a keyspace. */
   public CqlType type(String keyspace, String cql) {
     return new SystemSchema(keyspace, types(keyspace).get())
         .table(
@@ -174,19 +178,16 @@ public final class SystemSchemaQueries {
         .type();
   }
 
-  /** CQL gives a super column family one row a subcolumn, and hides the map that holds them. */
+  /**
+   * CQL shows a super column family as one row for each subcolumn, and hides the map that stores
+   * them.
+   */
   private static TableSchema asCqlShows(TableSchema schema) {
     if (schema.layout() != TableSchema.Layout.SUPER) {
       return schema;
     }
     List<Column> shown = schema.columns().stream().filter(c -> !c.name().isEmpty()).toList();
-    return new TableSchema(
-        schema.keyspace(),
-        schema.name(),
-        shown,
-        TableSchema.Layout.DENSE,
-        List.of(),
-        schema.options());
+    return schema.withColumns(shown, TableSchema.Layout.DENSE);
   }
 
   private Supplier<List<SystemSchema.TypeRow>> types(String keyspace) {

@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the cluster says of a table for one query, which may plan many times. Each is asked once.
+ * Caches a table's ring, size, indexes and masks for one query, which may be planned many times.
  */
 public final class TableMetadata {
   private final Connection connection;

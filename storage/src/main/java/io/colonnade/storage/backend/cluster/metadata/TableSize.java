@@ -15,7 +15,7 @@ import java.util.List;
  * @param bytes zero if nothing is known
  */
 public record TableSize(long bytes, boolean declared) {
-  /** An estimate may be minutes old and leaves out memtables, so a small one proves nothing. */
+  /** An estimate may be minutes old and leaves out memtables, so a smaller one is not trusted. */
   private static final long MIN_TRUSTED_BYTES = 1L << 30;
 
   static TableSize of(Connection connection, TableSchema schema, Partitioner partitioner) {
@@ -35,7 +35,7 @@ public record TableSize(long bytes, boolean declared) {
         false);
   }
 
-  /** What an optimizer may rely on: it broadcasts a table that it believes small. */
+  /** The size to report to Spark, which will broadcast a table that it believes to be small. */
   public SizeEstimate reported() {
     long trusted = declared || bytes >= MIN_TRUSTED_BYTES ? bytes : SizeEstimate.UNKNOWN;
     return new SizeEstimate(trusted, SizeEstimate.UNKNOWN, SizeEstimate.UNKNOWN);

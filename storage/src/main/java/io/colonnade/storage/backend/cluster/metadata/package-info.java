@@ -1,2 +1,2 @@
-/** What a cluster says of a table: its definition, ring, size, indexes and masks. */
+/** Reads a table's metadata from a cluster: its definition, ring, size, indexes and masks. */
 package io.colonnade.storage.backend.cluster.metadata;

@@ -13,18 +13,18 @@ import java.util.List;
 /**
  * What a read of raw cells selects: the clustering, then each column with its write time and TTL.
  *
- * @param columns those outside the key, in the order of a row's cells
- * @param elementTimes whether the server tells the write time and TTL of a multi-cell column
- * @param assumesTtl a row with no values is given the table's default TTL, without asking
+ * @param columns the non-key columns, in the order of a row's cells
+ * @param elementTimes whether the server can return write times and TTLs of a multi-cell column
+ * @param assumesTtl whether a row with no values is assumed to have the table's default TTL
  */
 public record CellFields(
     List<Column> clustering, List<Column> columns, boolean elementTimes, boolean assumesTtl)
     implements Serializable {
 
   /**
-   * Refuses a table whose cells the server cannot describe.
+   * Refuses a table whose write times and TTLs the server cannot return.
    *
-   * @param wholeRows each row was just written whole, so its collections share its TTL
+   * @param wholeRows each row was just written by one INSERT, so its collections share its TTL
    */
   public static CellFields of(
       Connection connection, TableSchema schema, boolean wholeRows, boolean assumesTtl) {

@@ -3,7 +3,6 @@ package io.colonnade.storage.backend.cluster.read;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import io.colonnade.storage.backend.cluster.metadata.TableMetadata;
 import io.colonnade.storage.backend.cluster.session.Thrift;
-import io.colonnade.storage.backend.cluster.statement.CellStatements;
 import io.colonnade.storage.backend.cluster.statement.CqlIdentifiers;
 import io.colonnade.storage.backend.cluster.statement.RowRange;
 import io.colonnade.storage.backend.cluster.statement.TokenBounds;
@@ -24,12 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queries that answer a request, for any of its splits.
+ * Builds the queries for any split of one request.
  *
- * @param boundColumns the leading clustering columns that a query may restrict
- * @param match given to the server, which answers it from an index
- * @param headRows if positive, the rows pass through a {@link HeadScan} with this limit
- * @param tasks the splits that run at once, which share the rate limit
+ * @param boundColumns how many leading clustering columns a query may restrict
+ * @param match an equality that the server answers from an index, or null
+ * @param headRows if positive, the rows pass through a {@link PartitionHeadScan} with this limit
+ * @param tasks how many splits run at once and share the rate limit
  */
 public record ClusterScan(
     Selection selection,
@@ -44,13 +43,16 @@ public record ClusterScan(
     int tasks)
     implements Serializable {
 
-  /** The last second that a read can name as the present. */
+  /** The latest second, in January 2038, at which a read can ask the server to evaluate TTLs. */
   static final int MAX_NOW_SECONDS = Integer.MAX_VALUE - 1;
 
   /** A lookup costs the server about as much as this many rows of a scan. */
   private static final int HEAD_ROWS = 100;
 
-  /** The last rows of a partition are held in memory to be turned round. */
+  /**
+   * The last rows of a partition are fetched in reverse and held in memory, which limits their
+   * number.
+   */
   private static final int MAX_LAST_ROWS = 10_000;
 
   static ClusterScan of(
@@ -62,14 +64,15 @@ public record ClusterScan(
     TableSchema schema = table.definition().schema();
     Thrift thrift = table.definition().thrift();
     List<Column> clustering = schema.clustering();
-    // ScyllaDB can lose a partition under PER PARTITION LIMIT, which a scan needs and a lookup does
-    // not.
+    // ScyllaDB can lose a partition under PER PARTITION LIMIT. Scans need that clause, but lookups
+    // do not.
     boolean canLimit = request.keys() != null || !table.connection().isScylla();
-    // The rows of a compact table may lack trailing clustering values, which no bound can name.
+    // A compact table's rows may lack trailing clustering values, and no CQL bound can resume after
+    // such a row.
     boolean canResume =
         match == null
             && canLimit
-            && !table.masksAny(CellStatements.primaryKey(schema))
+            && !table.masksAny(schema.primaryKey())
             && !clustering.isEmpty()
             && (schema.layout() == TableSchema.Layout.CQL || clustering.size() == 1);
     Ends ends = request.ends();

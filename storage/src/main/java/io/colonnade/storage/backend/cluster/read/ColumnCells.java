@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 
 /** Rebuilds one column's cells from its value, its write times and its TTLs in a row. */
 final class ColumnCells {
-  /** A list's paths are version 1 UUIDs; these count up from the start of their epoch. */
+  /**
+   * List paths are version 1 UUIDs. CQL does not return them, so they are made from the element's
+   * index.
+   */
   private static final long TIMEUUID_VERSION = 0x1000;
 
   private static final long TIMEUUID_VARIANT = Long.MIN_VALUE;
@@ -21,7 +24,7 @@ final class ColumnCells {
   private final Column column;
   private final int value;
 
-  /** The selectors of the write time and the TTL, or -1 if the server does not tell them. */
+  /** The indexes of the write time and TTL selectors, or -1 if the server cannot return them. */
   private final int writeTime;
 
   private final int ttl;
@@ -52,7 +55,7 @@ final class ColumnCells {
   }
 
   /**
-   * Visits the cells. Those whose times are not known get this timestamp and expiry.
+   * Visits the column's cells. Cells whose times are unknown get the given timestamp and expiry.
    *
    * @param now the second from which the row's TTLs count
    */

@@ -24,8 +24,8 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the queries of one task, each a page ahead of its reader. A page that fails is asked for
- * again from the same paging state, so no row is repeated or skipped.
+ * Runs the queries of one task, and prefetches one page of each. A page that fails is requested
+ * again with the same paging state, so no row is repeated or skipped.
  */
 public final class Fetcher {
   private final Connection connection;
@@ -39,7 +39,7 @@ public final class Fetcher {
   private final Throttle requests;
   private final Throttle bytes;
 
-  /** The rows that the reader still expects to need; none are fetched ahead beyond them. */
+  /** How many more rows the reader expects to need. Nothing is prefetched beyond them. */
   private long wanted;
 
   public Fetcher(
@@ -81,12 +81,12 @@ public final class Fetcher {
     return connection;
   }
 
-  /** How many rows are worth having on their way now. */
+  /** How many rows to request now. */
   int rowsAhead() {
     return wanted > 0 ? (int) Math.min(wanted, pageSize.rows()) : pageSize.rows();
   }
 
-  /** A statement with these values bound in order, to be given its route. */
+  /** Prepares a statement and binds the values in order. The caller adds the routing. */
   BoundStatementBuilder bind(String cql, Values... groups) {
     BoundStatementBuilder statement;
     try {
@@ -107,7 +107,10 @@ public final class Fetcher {
         .setNowInSeconds(nowSeconds);
   }
 
-  /** Sends a query; {@code key} is its partition's if the query does not select it. */
+  /**
+   * Sends a query. {@code key} is the partition key if the query does not select it, and otherwise
+   * null.
+   */
   Pages start(BoundStatement statement, @Nullable Values key) {
     return new Query(statement, key);
   }
@@ -122,7 +125,7 @@ public final class Fetcher {
   private final class Query implements Pages {
     private final @Nullable Values key;
 
-    /** With the paging state of the next page; null after the last. */
+    /** The statement with the next page's paging state, or null after the last page. */
     private @Nullable BoundStatement statement;
 
     private @Nullable CompletableFuture<AsyncResultSet> pending;

@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages of many queries, in order, with later queries already running: many of them while each
- * returns few rows, and one while each fills pages.
+ * Returns the pages of many queries in order, while later queries are already running. It runs many
+ * at once if they return few rows each, and few if they fill whole pages.
  */
 final class Lookahead implements Pages {
   private final Fetcher fetcher;
@@ -20,7 +20,7 @@ final class Lookahead implements Pages {
   private int window = 1;
   private long rows;
 
-  /** Of the last few queries. */
+  /** A moving average of the rows that recent queries returned. */
   private double meanRows;
 
   Lookahead(Fetcher fetcher, Iterator<Supplier<Pages>> queries) {

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Queries of one partition each. */
+/** Runs queries that each read one partition. */
 final class Lookups {
   private final Fetcher fetcher;
   private final Selection selection;
@@ -35,7 +35,10 @@ final class Lookups {
     select = selection.cql(false) + " WHERE " + CqlIdentifiers.equalities(schema.partitionKey());
   }
 
-  /** The queries, not yet sent, that give at least these ends of the ranges, in stored order. */
+  /**
+   * Returns unsent queries that give at least the requested first and last rows of the ranges, in
+   * stored order.
+   */
   List<Supplier<Pages>> of(Values key, List<RowRange> ranges, Ends ends) {
     return ranges.stream().<Supplier<Pages>>map(range -> () -> start(key, range, ends)).toList();
   }
@@ -66,7 +69,10 @@ final class Lookups {
     return fetcher.start(statement, key);
   }
 
-  /** The first rows, then those of a reversed query that come after them, turned round. */
+  /**
+   * Returns the first rows, then the last rows from a reversed query, in stored order and without
+   * duplicates.
+   */
   private final class BothEnds implements Pages {
     private final Pages first;
     private final Pages reversed;

@@ -8,7 +8,6 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.cluster.metadata.DefinitionCheck;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.Connection;
-import io.colonnade.storage.backend.cluster.statement.CellStatements;
 import io.colonnade.storage.backend.cluster.statement.CqlIdentifiers;
 import io.colonnade.storage.model.ring.KeyCodec;
 import io.colonnade.storage.model.ring.PartitionKey;
@@ -25,13 +24,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds when a row that has no cells expires, which CQL does not tell, by asking the server whether
- * it exists at later instants. A second scan at the end of time shows the permanent rows; for the
- * others the instant is found by bisection.
+ * Finds when a row with no cells expires. CQL cannot return a row marker's TTL, so this asks the
+ * server whether the row exists at future instants. A second scan at the latest possible instant
+ * shows the rows that never expire. For the others, a binary search finds the expiry.
  *
- * <p>These reads ask one replica only: comparing replicas at a future instant would make the server
- * repair them with tombstones for cells that are still alive. A slow lookup asks a second replica
- * all the same, so a probe selects no static cells.
+ * <p>These reads ask only one replica. Comparing replicas at a future instant would make read
+ * repair write tombstones for cells that are still alive. A slow lookup asks a second replica
+ * anyway, so a probe selects no static cells.
  */
 final class MarkerExpiries {
   /** Twenty years, the longest TTL, and a day for clocks that differ. */
@@ -49,7 +48,7 @@ final class MarkerExpiries {
   private boolean hasPermanent;
   private long lastExpiry;
 
-  /** A row that is alive at this second is permanent. */
+  /** A row that is alive at this second never expires. */
   private final long endOfTime;
 
   MarkerExpiries(
@@ -116,7 +115,7 @@ final class MarkerExpiries {
     String cql =
         Selection.of(schema, List.of(), false).cql(false)
             + " WHERE "
-            + CqlIdentifiers.equalities(CellStatements.primaryKey(schema));
+            + CqlIdentifiers.equalities(schema.primaryKey());
     BoundStatement probe =
         fetcher.bind(cql, key, clustering).setRoutingKey(ByteBuffer.wrap(keys.join(key))).build();
     long alive = scan.nowSeconds();
@@ -143,7 +142,7 @@ final class MarkerExpiries {
   }
 
   private ResultSet read(BoundStatement probe, long seconds) {
-    // To the driver one value means that no instant is given, so the next second stands in for it.
+    // The driver reserves one value to mean "no instant", so the next second is used instead.
     int instant =
         (int) seconds == BoundStatement.NO_NOW_IN_SECONDS ? (int) (seconds + 1) : (int) seconds;
     return connection.retrying(

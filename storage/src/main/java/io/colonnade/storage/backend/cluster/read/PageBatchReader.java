@@ -30,13 +30,13 @@ public final class PageBatchReader implements BatchReader {
   private final int[] perRun;
   private final int[] perRow;
 
-  /** For each field its selector, or -1. */
+  /** For each field, the index of its selector, or -1. */
   private final int[] selectors;
 
-  /** For each field its place in the partition key, or -1. */
+  /** For each field, its position in the partition key, or -1. */
   private final int[] keyParts;
 
-  /** The field being decoded, for an error. */
+  /** The index of the field being decoded, for error messages. */
   private int field;
 
   public PageBatchReader(Selection selection, List<Field> fields, Pages pages, Counters counters) {
@@ -76,10 +76,12 @@ public final class PageBatchReader implements BatchReader {
 
   @Override
   public void close() {
-    // The requests in flight end by themselves, and nothing sends more.
+    // Requests in flight finish by themselves, and no more are sent.
   }
 
-  /** A batch ends with its page, so that a reader that has enough never waits for another. */
+  /**
+   * Ends the batch with the page, so that a reader with enough rows never waits for another page.
+   */
   private void fill() {
     if (!row.next(pages)) {
       return;

@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The live cells of a split. CQL shows no tombstones and no row markers, so a row is given a marker
- * as old as its oldest cell that lasts as long as its longest-lived one.
+ * Reads the live cells of a split. CQL shows no tombstones and no row markers, so each row gets a
+ * marker with the timestamp of its oldest cell and the expiry of its longest-lived one.
  */
 public final class PageCellReader implements CellReader {
   private final Pages pages;
@@ -36,7 +36,7 @@ public final class PageCellReader implements CellReader {
   private final Consumer<Cell> span = this::span;
   private boolean inPartition;
 
-  /** The second at which the server judged the TTLs of the current page. */
+  /** The second at which the server evaluated the current page's TTLs. */
   private long now;
 
   private long oldest;
@@ -89,7 +89,7 @@ public final class PageCellReader implements CellReader {
 
   @Override
   public void close() {
-    // The requests in flight end by themselves, and nothing sends more.
+    // Requests in flight finish by themselves, and no more are sent.
   }
 
   private void startPartition(CellSink sink) {

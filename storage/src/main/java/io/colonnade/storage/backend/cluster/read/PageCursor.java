@@ -5,7 +5,7 @@ import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.model.schema.Values;
 import java.util.Arrays;
 
-/** Walks the rows of one page after another, and notices where a partition starts. */
+/** Iterates over the rows of successive pages, and detects where each partition starts. */
 final class PageCursor {
   private final int keyColumns;
   private final int clusteringColumns;
@@ -22,7 +22,7 @@ final class PageCursor {
   private boolean keyChanged;
   private boolean startsPartition;
 
-  /** Where the current key last stood in this page; the size is 0 if it has not yet. */
+  /** Where the current key last occurred in this page. The size is 0 if it has not occurred yet. */
   private int keyStart;
 
   private int keySize;

@@ -5,11 +5,11 @@ import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.TableSchema;
 
-/** How many rows one task asks for at a time: more while they are small, fewer after a failure. */
+/** Adapts a task's page size. It grows while rows are small, and shrinks after a failure. */
 final class PageSize {
   private static final int TARGET_BYTES = 1 << 20;
 
-  /** What a row of no fixed width is taken to need until a page has shown otherwise. */
+  /** The assumed size of a variable-width row until a page has been seen. */
   private static final int GUESSED_BYTES = 10 << 10;
 
   private static final int GROWTH = 10;
@@ -18,7 +18,9 @@ final class PageSize {
   private final int maxRows;
   private int rows;
 
-  /** Lowered by a failure; it recovers slowly, so that the same failure is not met at once. */
+  /**
+   * A limit that a failure lowers. It recovers slowly, so that the failure does not recur at once.
+   */
   private int ceiling;
 
   PageSize(int maxRows, TableSchema schema) {
@@ -47,7 +49,7 @@ final class PageSize {
     }
   }
 
-  /** After a request for so many rows failed. */
+  /** Shrinks the page size after a request for {@code failedRows} rows has failed. */
   void shrink(int failedRows) {
     ceiling = Math.max(1, Math.min(ceiling, failedRows / SHRINKAGE));
     rows = Math.min(rows, ceiling);

@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Pages in order. Whatever makes one has already sent its first request. */
+/** A sequence of pages. Its first request has already been sent when it is created. */
 @FunctionalInterface
 public interface Pages {
   /** The next page, which may be empty, or null at the end. */

@@ -17,10 +17,10 @@ import java.util.Queue;
 import java.util.function.Supplier;
 
 /**
- * Gives what no single query of a token range can: several slices, or the last rows of each
- * partition. The range is read with a limit on each partition. A partition within the limit is then
- * complete, and one that reaches it is finished by lookups. So many small partitions cost no
- * request each, large ones are never read through, and no estimate has to tell which they are.
+ * Scans a token range for what no single CQL query can return: several slices, or the last rows of
+ * each partition. The range is read with a PER PARTITION LIMIT. A partition below the limit is then
+ * complete, and one that reaches the limit is finished with lookups. Small partitions thus need no
+ * request of their own, large ones are never read in full, and no size estimate is needed.
  */
 final class PartitionHeadScan implements Iterator<Supplier<Pages>> {
   private final ClusterScan scan;
@@ -33,11 +33,11 @@ final class PartitionHeadScan implements Iterator<Supplier<Pages>> {
   private final boolean allRows;
   private final Queue<Supplier<Pages>> ready = new ArrayDeque<>();
 
-  // Of the current partition.
+  // These count the rows of the current partition.
   private long rowsSeen;
   private int rowsKept;
 
-  // The stretch of kept rows in the current page that is not yet in the queue.
+  // The consecutive kept rows of the current page that are not in the queue yet.
   private int pendingStart;
   private int pendingEnd;
   private int pendingRows;

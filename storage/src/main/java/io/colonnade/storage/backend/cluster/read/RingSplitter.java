@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Shares the ring, or a list of keys, among splits. A split's data lies on few nodes. */
+/** Divides the ring, or a list of keys, into splits whose data lies on few nodes. */
 public final class RingSplitter {
   private static final int PREFERRED_HOSTS = 3;
 
@@ -36,7 +36,10 @@ public final class RingSplitter {
         .toList();
   }
 
-  /** Equal shares of the ring: its segments are laid end to end by owners, and the line is cut. */
+  /**
+   * Divides the ring into equal shares. Segments are sorted by their replicas first, so that a
+   * share has few replicas.
+   */
   List<Split> ranges(int count) {
     List<TokenRange> segments = new ArrayList<>(ring.cut(TokenRange.RING));
     segments.sort(comparing(segment -> ring.hostsOf(segment.end()).toString()));
@@ -62,7 +65,10 @@ public final class RingSplitter {
     return splits;
   }
 
-  /** Splits of keys: one for each bucket that has any, or else up to {@code count} equal ones. */
+  /**
+   * Makes one split for each bucket that has keys or, without buckets, up to {@code count} equal
+   * splits.
+   */
   List<Split> keys(TableSchema schema, List<Values> keys, int buckets, int count) {
     KeyCodec codec = new KeyCodec(schema);
     List<Column> columns = schema.partitionKey();
@@ -92,7 +98,10 @@ public final class RingSplitter {
     }
   }
 
-  /** The server answers a key that no partition can have with an error, not with no rows. */
+  /**
+   * Whether a partition can have this key. The server answers an impossible key with an error, not
+   * with no rows.
+   */
   public static boolean isKey(List<Column> columns, Values key) {
     return KeyCodec.canExist(key)
         && IntStream.range(0, columns.size())

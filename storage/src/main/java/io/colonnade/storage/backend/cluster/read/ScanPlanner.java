@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans one request on one table. */
 public final class ScanPlanner {
-  /** Several a core, since a few large partitions make equal token ranges unequal work. */
+  /**
+   * Each core gets several splits, because large partitions make equal token ranges unequal work.
+   */
   private static final int MIN_SPLITS_PER_CORE = 4;
 
   private static final int MAX_SPLITS_PER_CORE = 16;
@@ -30,7 +32,7 @@ public final class ScanPlanner {
   private static final int MAX_SPLITS = 100_000;
   private static final int MAX_KEYS_PER_SPLIT = 10_000;
 
-  /** An instant this close to the clock is the present. */
+  /** An instant this close to the clock counts as the present. */
   private static final Duration PRESENT = Duration.ofMinutes(1);
 
   /** How far the clock may have been set back since the query began. */
@@ -102,7 +104,9 @@ public final class ScanPlanner {
     return keys == null ? splitter.ranges(count) : splitter.keys(schema, keys, buckets, count);
   }
 
-  /** A scan of every row gets more while they stay long, so that all cores end together. */
+  /**
+   * A full scan of a large table gets more splits, so that all cores finish at about the same time.
+   */
   private double splitsPerCore() {
     boolean everyRow =
         request.keys() == null

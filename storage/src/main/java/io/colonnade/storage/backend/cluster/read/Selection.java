@@ -12,10 +12,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a query selects besides the partition key: some leading clustering columns, then the rest. A
- * scan of a token range selects the key before these; a lookup knows it already.
+ * The selectors of a query apart from the partition key, with any clustering columns first. A token
+ * range scan selects the key before them. A lookup does not, since it knows the key.
  *
- * @param masksKey the partition key is shown masked, so rows of different partitions can look alike
+ * @param masksKey the partition key is masked, so rows of different partitions can look alike
  */
 record Selection(TableSchema schema, List<String> selectors, boolean masksKey)
     implements Serializable {
@@ -24,7 +24,8 @@ record Selection(TableSchema schema, List<String> selectors, boolean masksKey)
    */
   static Selection of(TableSchema schema, List<Field> fields, boolean withClustering) {
     Set<String> selectors = new LinkedHashSet<>();
-    // The server refuses to restrict the clustering of a query that selects nothing of the rows.
+    // The server rejects a clustering restriction in a query that selects only per-partition
+    // columns.
     boolean onlyPartitions = fields.stream().allMatch(Field::isPerPartition);
     schema.clustering().stream()
         .limit(withClustering ? Long.MAX_VALUE : onlyPartitions ? 1 : 0)

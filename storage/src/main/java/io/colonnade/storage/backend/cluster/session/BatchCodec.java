@@ -11,9 +11,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Sends batches whose statements are already encoded, which spares the driver several objects for
- * each row. The bytes pass through the driver as the one value of a stand-in statement. Every batch
- * of a session must be made here.
+ * Sends batches whose statements are already encoded, which saves the driver several objects for
+ * each row. The bytes pass through the driver as the only value of a placeholder statement. Every
+ * batch of a session must therefore be made here.
  */
 public final class BatchCodec extends Batch.Codec {
   BatchCodec(int version) {
@@ -36,7 +36,8 @@ public final class BatchCodec extends Batch.Codec {
     B around = primitives.allocate(super.encodedSize(empty));
     try {
       super.encode(around, empty, primitives);
-      // The type, the count of no statements, then the consistency and the other options.
+      // The empty batch is its type, a statement count of zero, then the consistency and other
+      // options.
       ByteBuf source = (ByteBuf) around;
       ((ByteBuf) destination)
           .writeByte(source.readByte())

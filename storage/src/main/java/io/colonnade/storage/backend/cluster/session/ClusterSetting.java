@@ -118,7 +118,7 @@ public enum ClusterSetting {
     return PREFIX + name;
   }
 
-  /** Empty if there is none. */
+  /** The default, or an empty string if there is none. */
   public String defaultValue() {
     return defaultValue;
   }

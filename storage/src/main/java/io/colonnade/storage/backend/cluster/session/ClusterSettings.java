@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The values of the {@link ClusterSetting}s. It holds passwords, and never shows them. */
+/** The values of the {@link ClusterSetting}s. They include passwords, which are never printed. */
 public final class ClusterSettings implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(ClusterSettings.class);
@@ -51,7 +51,7 @@ public final class ClusterSettings implements Serializable {
 
   private final EnumMap<ClusterSetting, String> values = new EnumMap<>(ClusterSetting.class);
 
-  /** Takes the keys among {@link #names}, in any letter case, and leaves the others alone. */
+  /** Reads the keys that are among {@link #names}, in any letter case, and ignores all others. */
   public ClusterSettings(Map<String, String> settings) {
     Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     given.putAll(settings);
@@ -119,7 +119,7 @@ public final class ClusterSettings implements Serializable {
     return (int) number(setting, 1, Integer.MAX_VALUE);
   }
 
-  /** A rate, which is infinite unless set. */
+  /** A rate limit, which is infinite unless it is set. */
   public double limit(ClusterSetting setting) {
     if (!isSet(setting)) {
       return Double.POSITIVE_INFINITY;
@@ -131,7 +131,7 @@ public final class ClusterSettings implements Serializable {
     return limit;
   }
 
-  /** One of some upper-case words. */
+  /** The value in upper case, which must be one of the choices. */
   String choice(ClusterSetting setting, List<String> choices) {
     String word = text(setting).strip().toUpperCase(Locale.ROOT);
     if (!choices.contains(word)) {
@@ -152,7 +152,7 @@ public final class ClusterSettings implements Serializable {
         .toList();
   }
 
-  /** Equal for settings that can share a session. */
+  /** A key that is equal for settings that can share a session. */
   List<String> sessionKey() {
     return Arrays.stream(ClusterSetting.values())
         .filter(ClusterSetting::affectsSession)

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A shared session with one user's settings, and the rules for waiting and trying again. */
+/** A shared driver session with one caller's settings. It decides on retries and their back-off. */
 public final class Connection {
   private static final Duration FIRST_WAIT = Duration.ofMillis(100);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(8);
@@ -32,7 +32,7 @@ public final class Connection {
   /** Dropping and truncating flush and take snapshots on every node. */
   private static final Duration DDL_TIMEOUT = Duration.ofMinutes(2);
 
-  /** ScyllaDB gives this as its release, whichever it is. */
+  /** Every version of ScyllaDB reports this as its Cassandra release. */
   private static final Version SCYLLA = Version.parse("3.0.8");
 
   private final ClusterSettings settings;
@@ -40,7 +40,7 @@ public final class Connection {
   private final long retries;
   private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
 
-  /** The session that knows the statements in {@link #prepared}. */
+  /** The session in which the statements in {@link #prepared} were prepared. */
   private volatile CqlSession preparedIn;
 
   public Connection(ClusterSettings settings) {
@@ -57,7 +57,7 @@ public final class Connection {
   public CqlSession session() {
     CqlSession current = shared.current();
     if (!current.equals(preparedIn)) {
-      // A session can prepare a statement again for a restarted node only if it has its text.
+      // A new session needs each statement's text in order to prepare it again on a restarted node.
       prepared
           .keySet()
           .forEach(
@@ -87,13 +87,15 @@ public final class Connection {
         .filter(Objects::nonNull);
   }
 
-  /** Whether a read can name the instant at which TTLs are judged: Cassandra 4.0 and later. */
+  /**
+   * Whether a read can set the instant at which TTLs are evaluated, as it can from Cassandra 4.0.
+   */
   public boolean canSetNow() {
     return shared.current().getContext().getProtocolVersion().getCode()
         >= DefaultProtocolVersion.V5.getCode();
   }
 
-  /** {@code action} completes "Cannot ..." in an error, here and below. */
+  /** Prepares a statement. Here and below, {@code action} completes "Cannot ..." in an error. */
   public PreparedStatement prepare(String action, String cql) {
     return prepared.computeIfAbsent(cql, text -> retrying(action, () -> session().prepare(text)));
   }
@@ -103,7 +105,7 @@ public final class Connection {
     return retrying(action, () -> session().execute(cql, values).all());
   }
 
-  /** Sends a {@link #query} now, for a caller that has others to send before it waits. */
+  /** Sends a {@link #query} without waiting, so that the caller can send others meanwhile. */
   public Supplier<List<Row>> start(String action, String cql, Object... values) {
     CompletableFuture<AsyncResultSet> first =
         shared.current().executeAsync(cql, values).toCompletableFuture();
@@ -115,7 +117,7 @@ public final class Connection {
     };
   }
 
-  /** As {@link #query}, or null if the role was not granted that system table. */
+  /** Like {@link #query}, but returns null if the role may not read that system table. */
   public @Nullable List<Row> queryIfAllowed(String action, String cql, Object... values) {
     try {
       return query(action, cql, values);
@@ -127,13 +129,14 @@ public final class Connection {
     }
   }
 
-  /** Changes the schema or truncates, once, and returns when the live nodes agree. */
+  /** Runs DDL or a TRUNCATE without retries, and waits until the live nodes agree on the schema. */
   public void change(String action, String cql) {
     shared.reopenIfDisconnected();
     try {
       CqlSession session = session();
       ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
-      // The driver only stops waiting. A node that is behind would take rows into a dropped table.
+      // The driver's wait times out silently. A node that is behind would write rows to a dropped
+      // table.
       if (!result.getExecutionInfo().isSchemaInAgreement() && !session.checkSchemaAgreement()) {
         throw new ColonnadeException(
             ("The cluster at %s was told to %s, but its nodes do not agree on the schema;"
@@ -156,8 +159,9 @@ public final class Connection {
   }
 
   /**
-   * Waits before the next attempt of a request, or throws if there should be none. The first retry
-   * is immediate, so that the many requests which one lost connection fails do not wait in turn.
+   * Waits before the next attempt of a request, or throws if it should not be retried. The first
+   * retry is immediate, so that the many requests that fail with one lost connection do not each
+   * wait in turn.
    */
   void backOff(String action, Throwable failure, int failures, long failedAt) {
     if (!DriverErrors.isTransient(failure)) {
@@ -173,7 +177,9 @@ public final class Connection {
     }
   }
 
-  /** As above, for a request whose consistency level this setting chose. */
+  /**
+   * Like the other {@code backOff}, but an unavailable error also names the consistency setting.
+   */
   public void backOff(
       String action, ClusterSetting level, Throwable failure, int failures, long failedAt) {
     try {

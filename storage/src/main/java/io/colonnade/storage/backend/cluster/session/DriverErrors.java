@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLException;
 
-/** What the driver's exceptions mean, for a retry and for the user. */
+/** Classifies the driver's exceptions for retries, and turns them into messages for the user. */
 public final class DriverErrors {
   /** The protocol's code for a replica that met too many tombstones. */
   private static final int TOO_MANY_TOMBSTONES = 1;
@@ -41,7 +41,7 @@ public final class DriverErrors {
         || wasNotApplied(failure);
   }
 
-  /** Whether no replica can have seen the request. */
+  /** Whether it is certain that no replica applied the request. */
   public static boolean wasNotApplied(Throwable failure) {
     if (failure instanceof AllNodesFailedException all) {
       return attempts(all).stream().allMatch(DriverErrors::wasNotApplied);

@@ -29,10 +29,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The driver's frame codec, except that a page of rows is copied out of the frame as one array
- * instead of one buffer a cell. The array travels in the response's payload, the one place where
- * the driver hands bytes through; the driver's own rows are cut from it only if they are asked for.
- * Batches go out through {@link BatchCodec}.
+ * The driver's frame codec, changed to copy a page of rows out of the frame as one array instead of
+ * one buffer for each cell. The array is passed in the response's custom payload, the only place
+ * where the driver passes bytes through. The driver's own rows are decoded from it only on demand.
+ * Batches are sent through {@link BatchCodec}.
  */
 public final class PageCodec extends FrameCodec<ByteBuf> {
   private static final String PAYLOAD_KEY = "colonnade.rows";
@@ -45,7 +45,7 @@ public final class PageCodec extends FrameCodec<ByteBuf> {
         withRawRows(new ProtocolV5ClientCodecs()));
   }
 
-  /** The rows of a result; {@code key} is their partition's if they do not start with it. */
+  /** The rows of a result. {@code key} is their partition key if the query did not select it. */
   public static Page page(AsyncResultSet result, @Nullable Values key) {
     ByteBuffer rows = result.getExecutionInfo().getIncomingPayload().get(PAYLOAD_KEY);
     byte[] bytes = Objects.requireNonNull(rows).array();
@@ -54,7 +54,8 @@ public final class PageCodec extends FrameCodec<ByteBuf> {
 
   @Override
   public Frame decode(ByteBuf source) {
-    // A segment may hold several frames, and the rows are all that is left of one.
+    // A segment may hold several frames. The slice ends this one, so that its rows are all that
+    // remains.
     Frame frame = super.decode(source.readSlice(V3_ENCODED_HEADER_SIZE + decodeBodySize(source)));
     if (!(frame.message instanceof Rows rows && rows.getData() instanceof LazyRows data)) {
       return frame;

@@ -31,7 +31,9 @@ final class RawSessionBuilder extends CqlSessionBuilder {
     };
   }
 
-  /** Negotiates only the protocols that {@link PageCodec} speaks, which saves two attempts too. */
+  /**
+   * Negotiates only the protocols that {@link PageCodec} supports, which also saves two attempts.
+   */
   private static final class Versions extends DefaultProtocolVersionRegistry {
     Versions(String logPrefix) {
       super(logPrefix);

@@ -70,7 +70,10 @@ final class Sessions {
     }
   }
 
-  /** From a map, so that no configuration file of the application's own driver is read. */
+  /**
+   * Builds the options in code, so that the driver does not read the application's own
+   * configuration files.
+   */
   private static OptionsMap options(ClusterSettings settings) {
     OptionsMap options = OptionsMap.driverDefaults();
     Duration connect = millis(settings, ClusterSetting.CONNECT_TIMEOUT);
@@ -106,7 +109,7 @@ final class Sessions {
     }
     // Scans size their own pages. This keeps queries of the schema under a guardrail on page sizes.
     options.put(TypedDriverOption.REQUEST_PAGE_SIZE, 100);
-    // Each schema change would otherwise wait a second for more of them.
+    // Otherwise the driver waits a second after each schema change in case more follow.
     options.put(TypedDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1));
     options.put(TypedDriverOption.CONNECTION_WARN_INIT_ERROR, false);
     options.put(TypedDriverOption.REQUEST_LOG_WARNINGS, false);

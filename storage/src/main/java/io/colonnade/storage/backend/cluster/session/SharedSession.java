@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One driver session a JVM for each way of connecting. */
+/** The one driver session that a JVM keeps for each distinct set of connection settings. */
 final class SharedSession {
   private static final Logger LOG = LoggerFactory.getLogger(SharedSession.class);
   private static final Map<List<String>, SharedSession> OPEN = new ConcurrentHashMap<>();
@@ -35,8 +35,8 @@ final class SharedSession {
   }
 
   /**
-   * Starts again from the contact points if no node is connected. The driver only ever tries the
-   * addresses that it has known, and all of them change when Kubernetes restarts a cluster.
+   * Opens a new session from the contact points if no node is connected. The driver retries only
+   * the addresses that it already knows, and all of them change when Kubernetes restarts a cluster.
    */
   void reopenIfDisconnected() {
     if (!renewing.tryLock()) {

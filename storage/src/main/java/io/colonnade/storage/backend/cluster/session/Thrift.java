@@ -2,7 +2,7 @@ package io.colonnade.storage.backend.cluster.session;
 
 import java.util.Set;
 
-/** How CQL falls short on a table in one of Thrift's layouts. */
+/** The limitations of CQL on a table with one of Thrift's layouts. */
 public enum Thrift {
   /** CQL shows the table as it is stored. */
   NONE,
@@ -17,7 +17,7 @@ public enum Thrift {
    */
   SUPER_COLUMNS;
 
-  /** From the flags in {@code system_schema.tables}. */
+  /** Classifies a table by its flags in {@code system_schema.tables}. */
   public static Thrift of(Set<String> flags) {
     if (flags.contains("super")) {
       return flags.contains("dense") ? SUPER_COLUMNS : HIDDEN_COLUMNS;

@@ -7,12 +7,12 @@ public final class Throttle {
   private final double nanosPerUnit;
   private long freeAt = System.nanoTime();
 
-  /** A share of {@code perSecond}, which may be infinite, among tasks that run at once. */
+  /** Divides {@code perSecond}, which may be infinite, among the tasks that run at once. */
   public Throttle(double perSecond, int tasks) {
     nanosPerUnit = 1e9 * Math.max(1, tasks) / perSecond;
   }
 
-  /** Returns when the task can afford so many more units. */
+  /** Blocks until the task may use this many more units. */
   public void spend(long units) {
     if (nanosPerUnit > 0) {
       long cost = (long) (units * nanosPerUnit);

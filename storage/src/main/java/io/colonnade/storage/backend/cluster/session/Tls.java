@@ -16,7 +16,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** TLS from the settings. */
+/** Sets up TLS from the settings. */
 final class Tls {
   private Tls() {}
 

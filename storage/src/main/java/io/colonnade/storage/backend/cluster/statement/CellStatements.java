@@ -12,9 +12,10 @@ import io.colonnade.storage.table.Cell;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** The statements that write one cell at its own timestamp. The caller binds the key after them. */
+/**
+ * Builds the statements that write one cell at its own timestamp. The caller binds the key last.
+ */
 public final class CellStatements {
   private final TableSchema schema;
   private final Map<Change, String> texts = new HashMap<>();
@@ -27,7 +28,10 @@ public final class CellStatements {
     this.schema = schema;
   }
 
-  /** Writes a cell with this TTL, or a tombstone if it is not {@code live}. False if it did not. */
+  /**
+   * Writes a cell with this TTL, or a tombstone if it is not {@code live}. Returns false if it
+   * added no statement.
+   */
   public boolean write(Mutation mutation, Column column, Cell cell, boolean live, int ttl) {
     CqlType type = column.type();
     int length = live ? cell.valueLength : Values.NULL;
@@ -107,10 +111,6 @@ public final class CellStatements {
   }
 
   private List<Column> keyOf(Column column) {
-    return column.isPerPartition() ? schema.partitionKey() : primaryKey(schema);
-  }
-
-  public static List<Column> primaryKey(TableSchema schema) {
-    return Stream.concat(schema.partitionKey().stream(), schema.clustering().stream()).toList();
+    return column.isPerPartition() ? schema.partitionKey() : schema.primaryKey();
   }
 }

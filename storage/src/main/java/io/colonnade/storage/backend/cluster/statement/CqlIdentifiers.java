@@ -27,7 +27,7 @@ public final class CqlIdentifiers {
     return columns.stream().map(CqlIdentifiers::of).collect(joining(", "));
   }
 
-  /** {@code "a" = ? AND "b" = ?}. */
+  /** Returns text such as {@code "a" = ? AND "b" = ?}. */
   public static String equalities(List<Column> columns) {
     return columns.stream().map(column -> of(column) + " = ?").collect(joining(" AND "));
   }

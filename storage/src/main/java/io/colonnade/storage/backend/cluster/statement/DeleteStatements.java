@@ -12,7 +12,10 @@ import io.colonnade.storage.model.schema.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that delete partitions and slices. A null timestamp is the request's. */
+/**
+ * Builds the statements that delete partitions and slices. With a null timestamp, the request's own
+ * applies.
+ */
 public final class DeleteStatements {
   private final TableSchema schema;
   private final Thrift thrift;
@@ -26,7 +29,7 @@ public final class DeleteStatements {
     where = " WHERE " + CqlIdentifiers.equalities(schema.partitionKey());
   }
 
-  /** Refuses a slice in whose place the server would delete other rows. */
+  /** Refuses a slice for which the server would delete the wrong rows. */
   public void check(Slice slice) {
     Position start = slice.start();
     Position end = slice.end();
@@ -48,7 +51,8 @@ public final class DeleteStatements {
     check(slice);
     List<RowRange> ranges = RowRange.exactly(clustering, List.of(slice));
     if (!clustering.isEmpty() && ranges.size() == 1 && ranges.get(0).cql().isEmpty()) {
-      // With no restriction the partition would go, so the rows go in two halves.
+      // An unrestricted DELETE would remove the static values too, so the rows are deleted in two
+      // ranges.
       Position middle = new Position(Values.of(anyValue(clustering.get(0).type())), false);
       ranges =
           RowRange.exactly(

@@ -17,13 +17,16 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
-/** Statements on one partition, sent as one request. Their values lie in one buffer, in order. */
+/** Statements on one partition that are sent as one request. Their values share one buffer. */
 public final class Mutation {
-  /** What to do when nobody knows whether a request was applied. */
+  /** How to retry when it is unknown whether the request was applied. */
   public enum Repeat {
     /** Send it again. */
     SAME,
-    /** Send it with a later timestamp: a list written twice at one timestamp is doubled. */
+    /**
+     * Send it with a later timestamp, because a list written twice at one timestamp has its
+     * elements twice.
+     */
     LATER,
     NEVER
   }
@@ -31,7 +34,7 @@ public final class Mutation {
   /** What the protocol adds to each statement of a batch. */
   private static final int STATEMENT_BYTES = 21;
 
-  /** The length by which the protocol leaves a cell alone; that of a null is -1. */
+  /** The protocol's length for an unset value, which leaves the cell unchanged. A null has -1. */
   private static final int UNSET = -2;
 
   private final byte[] key;
@@ -50,7 +53,7 @@ public final class Mutation {
     return key;
   }
 
-  /** Starts a statement, whose values the caller then adds to the result. */
+  /** Adds a statement, and returns the buffer to which the caller must add its values. */
   public Values add(String cql) {
     if (statements.size() == starts.length) {
       starts = Arrays.copyOf(starts, starts.length * 2);
@@ -74,7 +77,7 @@ public final class Mutation {
     return starts[statement];
   }
 
-  /** Makes a value leave its cell alone. */
+  /** Marks a value as unset, so that its cell is left unchanged. */
   public void unset(int value) {
     unset.set(value);
   }
@@ -91,17 +94,17 @@ public final class Mutation {
     return repeat;
   }
 
-  /** Keeps the more careful of this and the earlier rule. */
+  /** Sets the retry rule, unless the current one is stricter. */
   public void repeat(Repeat rule) {
     repeat = rule.compareTo(repeat) > 0 ? rule : repeat;
   }
 
-  /** About the size of the request. */
+  /** The approximate size of the request. */
   public int bytes() {
     return values.byteSize() + Integer.BYTES * values.size() + STATEMENT_BYTES * statements.size();
   }
 
-  /** The request. It must have a statement. */
+  /** Builds the request. The mutation must have at least one statement. */
   public Statement<?> statement(BatchType type, Function<String, PreparedStatement> prepare) {
     return size() == 1 ? bind(prepare) : BatchCodec.batch(type, encode(prepare));
   }
@@ -121,8 +124,8 @@ public final class Mutation {
   }
 
   /**
-   * A uint16 count; for each statement the byte 1, its prepared id after a uint16 length, and a
-   * uint16 count; for each value an int32 length, then the bytes.
+   * Encodes a batch's statements: a uint16 count, then for each statement the byte 1, its prepared
+   * id after a uint16 length, a uint16 count of values, and each value after an int32 length.
    */
   private ByteBuffer encode(Function<String, PreparedStatement> prepare) {
     ByteBuf out = Unpooled.buffer(Short.BYTES + bytes()).writeShort(size() - dropped.cardinality());

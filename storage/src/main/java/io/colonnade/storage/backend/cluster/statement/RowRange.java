@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of a partition as one CQL restriction: equalities on a prefix of the clustering, then a
- * range of the next column. CQL's tuple comparisons are no use for slices, because they follow the
- * order of values and not the stored order.
+ * A range of a partition's rows as one CQL restriction: equalities on a prefix of the clustering,
+ * then a range of the next column. CQL's tuple comparisons cannot express slices, because they
+ * ignore descending clustering order.
  *
- * @param cql conditions that each start with {@code " AND "}; empty for all rows
+ * @param cql conditions that each start with {@code " AND "}, or nothing for all rows
  */
 public record RowRange(String cql, Values values) {
   /** Ranges that hold exactly the rows of the slices, in stored order. */
@@ -47,7 +47,9 @@ public record RowRange(String cql, Values values) {
     return exactly(clustering, List.of(wider));
   }
 
-  /** Whether the server takes this as a value. If not, no row has it. */
+  /**
+   * Whether the server accepts a value of this length for the type. If not, no row has that value.
+   */
   public static boolean isValue(CqlType type, int length) {
     boolean needsBytes =
         type == ScalarType.TINYINT
@@ -91,7 +93,7 @@ public record RowRange(String cql, Values values) {
       Column column = clustering.get(equalities);
       Bound lower = column.descending() ? to : from;
       Bound upper = column.descending() ? from : to;
-      // What is no value sorts below all values.
+      // A bound that is not a valid value, such as a null, sorts below all values.
       if (lower != null && isValue(column.type(), lower.length())) {
         cql.append(" AND ")
             .append(CqlIdentifiers.of(column))

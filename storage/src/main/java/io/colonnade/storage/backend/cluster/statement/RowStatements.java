@@ -11,7 +11,7 @@ import java.util.List;
 public final class RowStatements {
   private RowStatements() {}
 
-  /** Binds the columns, then the timestamp and the TTL if it has them. */
+  /** An INSERT that binds the columns, then the timestamp and the TTL if it has them. */
   public static String insert(
       TableSchema schema, List<Column> columns, boolean ifNotExists, boolean timed, boolean ttl) {
     return "INSERT INTO %s (%s) VALUES (%s)%s%s"
@@ -25,7 +25,7 @@ public final class RowStatements {
                 : timed ? " USING TIMESTAMP ?" : ttl ? " USING TTL ?" : "");
   }
 
-  /** Binds the counters, then the key. */
+  /** An UPDATE that binds the increments, then the key. */
   public static String increment(TableSchema schema, List<Column> counters, List<Column> key) {
     return "UPDATE %s SET %s WHERE %s"
         .formatted(

@@ -10,8 +10,8 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A token range as a CQL restriction. The ends of the ring are left open, since the server reads
- * the least token as the end of the ring when it is an upper bound.
+ * A token range as a CQL restriction. The ends of the ring get no bound, because the server reads
+ * the minimum token as the end of the ring when it is an upper bound.
  *
  * @param cql conditions that each start with {@code " AND "}
  * @param route a token by which the driver finds the range's replicas
@@ -33,7 +33,10 @@ public record TokenBounds(String cql, Values values, @Nullable Token route) {
         cql, values, partitioner == Partitioner.MURMUR3 ? new Murmur3Token(range.end()) : null);
   }
 
-  /** The other partitioners' tokens are longer than ours, which are their leading bits. */
+  /**
+   * Binds a token. Under other partitioners, our 64-bit token is the leading bits of the server's
+   * longer one.
+   */
   private static void add(Values values, Partitioner partitioner, long token) {
     long unsigned = token ^ Long.MIN_VALUE;
     if (partitioner == Partitioner.RANDOM) {

@@ -1,2 +1,2 @@
-/** The text of CQL statements. Names are always quoted and values always bound. */
+/** Builds CQL statements and batches. Names are always quoted and values are always bound. */
 package io.colonnade.storage.backend.cluster.statement;

@@ -25,9 +25,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes raw cells through CQL, each with its timestamp and the time it has left. The cells that
- * share both with their row's marker go in one INSERT. What has expired becomes a tombstone.
- * Counters are added, and their tombstones left out, since neither can have a timestamp.
+ * Writes raw cells through CQL, each with its timestamp and its remaining TTL. Cells that share
+ * both with their row's marker are written in one INSERT. Expired cells become tombstones. Counters
+ * are incremented and their tombstones are left out, because CQL takes no timestamp for either.
  */
 final class ClusterCellWriter implements CellWriter {
   private final Sender sender;
@@ -40,10 +40,12 @@ final class ClusterCellWriter implements CellWriter {
   private final boolean hasCounters;
   private final String insert;
 
-  /** The one-cell regular columns, by their place among the INSERT's. */
+  /**
+   * Maps each single-cell regular column's name to its position among the INSERT's regular columns.
+   */
   private final Map<String, Integer> places = new HashMap<>();
 
-  /** For each of those, its index in {@link #markerCells}, or -1. */
+  /** For each of those columns, the index of its value in {@link #markerCells}, or -1. */
   private final int[] inserted;
 
   private final Values markerCells = new Values();
@@ -57,7 +59,7 @@ final class ClusterCellWriter implements CellWriter {
   private long now;
   private long rows;
 
-  /** The partition has a live static value, and so far no row. It then shows as one row. */
+  /** Whether the partition has a live static value but no row yet. It then counts as one row. */
   private boolean staticOnly;
 
   ClusterCellWriter(
@@ -70,7 +72,7 @@ final class ClusterCellWriter implements CellWriter {
     tombstones = new DeleteStatements(schema, thrift);
     statements = new CellStatements(schema);
     hasCounters = schema.hasCounters();
-    List<Column> columns = new ArrayList<>(CellStatements.primaryKey(schema));
+    List<Column> columns = new ArrayList<>(schema.primaryKey());
     for (Column column : schema.columns(Column.Kind.REGULAR)) {
       if (!column.type().isMultiCell()) {
         places.put(column.name(), places.size());
@@ -152,7 +154,8 @@ final class ClusterCellWriter implements CellWriter {
       sender.send(mutation);
       mutation = new Mutation(mutation.key());
       if (RowBinder.isList(column)) {
-        // Elements stand in the order in which the server gets them.
+        // The server orders list elements by arrival, so this part must be applied before the next
+        // is sent.
         sender.flush();
       }
     }

@@ -16,13 +16,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers rows by partition, in whatever order they come. A partition's batch is sent when it is
- * full, or when memory is and no other has waited longer for a row.
+ * Groups rows into one batch for each partition, in whatever order they arrive. A batch is sent
+ * when it is full. When memory is full, the batch that has gone longest without a new row is sent.
  */
 final class ClusterRowWriter implements RowWriter {
   private static final int MAX_BUFFERED_BYTES = 16 << 20;
 
-  /** About what the objects of an open batch take. */
+  /** The approximate memory of an open batch's objects, in bytes. */
   private static final int BATCH_OVERHEAD = 600;
 
   private final WriteRequest request;

@@ -37,16 +37,11 @@ public record ClusterWrite(
   @Override
   public CellWriter cells(int task, long attempt, Counters counters) {
     requireRepeatable(schema.columns(), true);
-    return cellsOnce(attempt, counters);
-  }
-
-  /** A writer for work that is never tried again. */
-  public CellWriter cellsOnce(long attempt, Counters counters) {
     return new ClusterCellWriter(
         schema, thrift, BatchLimit.of(settings), sender(attempt, counters), counters);
   }
 
-  /** Refuses, before anything is changed, what the tasks would. */
+  /** Throws on the driver, before anything is changed, the errors that every task would throw. */
   public void check() {
     if (request.ifNotExists() && (request.clientTimestamps() || schema.hasCounters())) {
       throw refusal("ifNotExists cannot be combined with writetime or counters");
@@ -57,10 +52,11 @@ public record ClusterWrite(
   }
 
   /**
-   * Proves that permissions, guardrails and replication let these writers write to a table. An
-   * empty IN names no partition, so the statement passes the server's checks and changes nothing.
+   * Checks that permissions, guardrails and replication allow these writers to write to a table. It
+   * sends a DELETE with an empty IN, which passes through the server's checks but names no
+   * partition.
    *
-   * @param timed the writers will give write times of their own
+   * @param timed whether the writers will set their own write times
    */
   public void checkWritable(TableSchema table, boolean timed) {
     Connection connection = new Connection(settings);

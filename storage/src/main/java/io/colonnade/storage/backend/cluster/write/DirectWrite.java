@@ -4,7 +4,8 @@ import io.colonnade.storage.table.TableWrite;
 import java.util.List;
 
 /** A write whose tasks change the table itself. */
-public record DirectWrite(ClusterWrite writers, Runnable onStart, Runnable onAbort)
+public record DirectWrite(
+    ClusterWrite writers, boolean mayRepeatTasks, Runnable onStart, Runnable onAbort)
     implements TableWrite {
   @Override
   public Writers start() {

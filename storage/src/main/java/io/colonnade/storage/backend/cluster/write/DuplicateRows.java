@@ -11,13 +11,13 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Lets the last row of a batch win. The rows share one timestamp, so the server would keep the
- * greater bytes of each cell and join their collections.
+ * Makes the last of several rows with the same key in a batch win. The rows share one timestamp, so
+ * the server would otherwise keep the greater value of each cell and merge their collections.
  */
 final class DuplicateRows {
   private final CqlType[] clustering;
 
-  // Where each group of values starts in a statement of a RowBinder.
+  // Where each group of values starts in a statement that RowBinder made.
   private final int statics;
   private final int clusterings;
   private final int regulars;
@@ -32,10 +32,10 @@ final class DuplicateRows {
   }
 
   /**
-   * Leaves each cell to the last statement that sets it.
+   * Unsets every value that a later statement sets again.
    *
-   * @param timed the statements with a timestamp of their own, which are left alone
-   * @param staticOnly the statements that write no row
+   * @param timed the statements that have their own timestamp, which are left alone
+   * @param staticOnly the statements that write only static values
    */
   void resolve(Mutation mutation, BitSet timed, BitSet staticOnly) {
     if (statics == clusterings && isStrictlyOrdered(mutation)) {
@@ -84,7 +84,10 @@ final class DuplicateRows {
     }
   }
 
-  /** Such a statement would still write a row marker, perhaps with another TTL. */
+  /**
+   * Drops statements with no values left, since they would still write a row marker with their own
+   * TTL.
+   */
   private void dropEmptied(Mutation mutation, List<Integer> statements) {
     for (int statement : statements) {
       boolean setsAny = false;

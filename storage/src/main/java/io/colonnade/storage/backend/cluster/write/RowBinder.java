@@ -15,7 +15,8 @@ import java.util.List;
 
 /**
  * Turns the rows of a write into statements. An INSERT binds the partition key, the static values,
- * the clustering and the regular values, in that order; a static-only one stops after the statics.
+ * the clustering and the regular values, in that order. A static-only INSERT ends after the static
+ * values.
  */
 final class RowBinder {
   private final TableSchema schema;
@@ -39,12 +40,15 @@ final class RowBinder {
     }
   }
 
-  /** Whether each element written gets a new position, so that writing it again adds it again. */
+  /**
+   * Whether the column is an unfrozen list, whose elements are duplicated if they are written
+   * twice.
+   */
   static boolean isList(Column column) {
     return column.type() instanceof CqlType.ListOf list && list.isMultiCell();
   }
 
-  /** Where the columns of a kind stand in a row that is to be written; key columns in key order. */
+  /** The indexes in a written row of the columns of one kind. Key columns are in key order. */
   int[] indexes(Kind kind) {
     return schema.columns(kind).stream()
         .mapToInt(request.columns()::indexOf)

@@ -21,12 +21,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one task's mutations to their replicas, a bounded number at a time. The bound halves when
- * the cluster fails a request. Answers are handled on the task's thread, which also does the
- * waiting.
+ * Sends one task's mutations to their replicas, with a bounded number in flight. The bound halves
+ * when a request fails. Responses are handled on the task's thread, which also waits between
+ * retries.
  */
 public final class Sender {
-  /** More than this in flight only waits in the server's queues, and times out there. */
+  /** Any more than this would only wait in the server's queues, and time out there. */
   private static final int MAX_BYTES_IN_FLIGHT = 512 << 10;
 
   private final Connection connection;
@@ -41,7 +41,9 @@ public final class Sender {
   private final int maxWindow;
   private final BlockingQueue<Request> answered = new LinkedBlockingQueue<>();
 
-  /** The keys of conditional writes in flight, which would contend with more on their partition. */
+  /**
+   * The partitions with a conditional write in flight. A second one would contend with it in Paxos.
+   */
   private final Set<ByteBuffer> contended = new HashSet<>();
 
   private int window;
@@ -65,7 +67,7 @@ public final class Sender {
     window = maxWindow;
   }
 
-  /** Returns once the request is on its way; the mutation must not change afterwards. */
+  /** Returns once the request has been sent. The mutation must not change afterwards. */
   public void send(Mutation mutation) {
     if (mutation.size() == 0) {
       return;
@@ -88,7 +90,7 @@ public final class Sender {
     send(mutation);
   }
 
-  /** Throws if a request has failed for good. */
+  /** Handles the responses so far, and throws if a request has failed and cannot be retried. */
   void check() {
     while (!answered.isEmpty()) {
       handle(take());
@@ -147,7 +149,8 @@ public final class Sender {
     private int failures;
     private int restamps;
 
-    // Set before the request is queued as answered, which publishes them.
+    // These are set before the request joins the answered queue, which makes them visible to the
+    // task.
     private @Nullable Throwable failure;
     private long failedAt;
 

@@ -7,27 +7,32 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Write times for one attempt of a task, never ahead of the clock. Two requests on a partition must
- * not share one, or their rows would merge cell by cell and their lists would be joined. So time is
- * cut into ticks, each attempt uses its own microsecond of a tick, and a second request on a
- * partition waits for the next tick.
+ * Assigns the write times of one task attempt, never ahead of the clock. Two requests on a
+ * partition must not share a write time, or their rows would merge cell by cell and their lists
+ * would be concatenated. Time is therefore divided into ticks. Each attempt uses its own
+ * microsecond within a tick, and a second request on the same partition waits for the next tick.
  */
 final class Timestamps {
   private static final int TICK_MICROS = 128;
   private static final int SLOTS = 4096;
 
-  /** Not 1, since the attempts that run side by side have consecutive numbers. */
+  /**
+   * How much later a retry is stamped. It is not 1, because concurrent attempts use consecutive
+   * microseconds.
+   */
   private static final int REPEAT_MICROS = 3;
 
-  /** So many calls of {@link #justAfter} stay before the partition's next request. */
+  /** How many calls of {@link #justAfter} fit before the partition's next tick. */
   static final int MAX_REPEATS = (TICK_MICROS - 1) / REPEAT_MICROS;
 
   private final int attemptMicros;
 
-  /** By a hash of the partition key. */
+  /** The last write time for each hash of a partition key. */
   private final long[] last = new long[SLOTS];
 
-  /** What was written before the attempt began must lose to it. */
+  /**
+   * Write times start after this, so that they beat whatever was written before the attempt began.
+   */
   private final long began = clock();
 
   private long latest;
@@ -44,7 +49,10 @@ final class Timestamps {
     return last[slot];
   }
 
-  /** For a request that must replace its own earlier copy, and not the task's later requests. */
+  /**
+   * A write time for a retry, which must beat the request's first try but not the task's later
+   * requests.
+   */
   long justAfter(long timestamp) {
     long later = timestamp + REPEAT_MICROS;
     awaitClock(later);
@@ -52,7 +60,7 @@ final class Timestamps {
     return later;
   }
 
-  /** Returns once whatever is written next wins, even by a client that counts in milliseconds. */
+  /** Waits until any later write will win, even from a client whose clock counts milliseconds. */
   void await() {
     awaitClock((latest / 1000 + 1) * 1000);
   }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Keeps out of a staging table the rows whose TTL its copy would lose. Without {@link
- * MarkerExpiries}, only a value of a single cell tells when its row expires.
+ * Refuses rows whose TTL would be lost in the copy from a staging table. On a server where {@link
+ * MarkerExpiries} cannot work, only a single-cell value reveals when its row expires.
  */
 public record VisibleTtls(ClusterWrite writers, TableSchema target) implements TableWrite.Writers {
   @Override

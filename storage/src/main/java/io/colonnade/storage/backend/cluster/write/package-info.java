@@ -1,2 +1,2 @@
-/** Gathers rows or raw cells into batches of one partition, and sends them to their replicas. */
+/** Groups rows or raw cells into single-partition batches, and sends them to their replicas. */
 package io.colonnade.storage.backend.cluster.write;

@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes the versions that were superseded longer ago than a retention, the files that only they
- * listed, and the files of writes that never committed. Manifests go first, so that every version
- * that can still be opened is whole.
+ * Deletes the versions that were superseded longer ago than a retention period, the files that only
+ * they listed, and the files of writes that never committed. Manifests are deleted first, so every
+ * version that can still be opened has all its files.
  */
 public final class CleanUp {
   private static final Duration DEFAULT_RETENTION = Duration.ofDays(7);
@@ -24,7 +24,7 @@ public final class CleanUp {
   /** However short the retention, a write that started within this time is left to finish. */
   private static final Duration MIN_WRITE_AGE = Duration.ofDays(1);
 
-  /** A clean-up reads every manifest, so writers start one only when it is this much overdue. */
+  /** A clean-up reads every manifest, so writers start one only when it is overdue by this much. */
   private static final Duration SLACK = Duration.ofDays(1);
 
   private final ManifestLog log;
@@ -33,7 +33,7 @@ public final class CleanUp {
   private final long abandonedBefore;
   private final Set<String> keptLists = new HashSet<>();
 
-  /** The packs and folders that are old enough to be taken for orphans, but are in use. */
+  /** The packs and folders that are old enough to be mistaken for orphans, but are in use. */
   private final Set<String> keptContainers = new HashSet<>();
 
   private CleanUp(ManifestLog log, Duration retention) {
@@ -69,7 +69,8 @@ public final class CleanUp {
     while (firstKept.time() > expiredBefore && firstKept.version() > oldest) {
       firstKept = keep(firstKept.version() - 1);
     }
-    // Drafts go first, or a stalled writer could give its own a number that has become free again.
+    // Drafts are deleted first, or a stalled writer could publish one under a version number that
+    // was freed.
     manifests.deleteDraftsUpTo(latest.version());
     Set<StoredFile> expiredFiles = new HashSet<>();
     for (long version = oldest; version < firstKept.version(); version++) {
@@ -81,7 +82,7 @@ public final class CleanUp {
       log.delete(version);
     }
     manifests.sync();
-    // A file never returns to a table, and all files of a folder enter it together.
+    // A removed file never returns to a table, and all files of a folder are added in one commit.
     firstKept.files().forEach(expiredFiles::remove);
     Set<String> inUse =
         firstKept.files().stream().map(StoredFile::container).collect(Collectors.toSet());

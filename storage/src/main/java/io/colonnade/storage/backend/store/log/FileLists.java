@@ -17,16 +17,18 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * Immutable lists of SSTables that many manifests share, so that a small commit to a large table
- * writes little. A new list absorbs the smaller ones before it, which keeps their number low.
+ * writes little. A new list absorbs the smaller lists before it, which keeps their number low.
  */
 public final class FileLists {
-  /** A manifest's own entries move to a list once they take about this much. */
+  /** A manifest's inline entries move to a shared list once they take about this many bytes. */
   private static final long MAX_OWN_BYTES = 8 << 10;
 
   private static final long MAX_LIST_BYTES = ChecksummedJson.MAX_BYTES / 4;
   private static final int ENTRY_BYTES = 500;
 
-  /** A list as one manifest uses it, without the files at some of its indexes. */
+  /**
+   * A manifest's use of a list, with the indexes of the entries that no longer belong to the table.
+   */
   public record Reference(String name, List<Integer> removed) {
     public Reference {
       if (!ManifestFolder.FILE_LIST.matcher(name).matches()) {
@@ -38,7 +40,7 @@ public final class FileLists {
   private final ManifestFolder manifests;
   private final Folder folder;
 
-  /** Those of the manifest that was read last. */
+  /** The lists of the manifest that was read last. */
   private final Map<String, List<StoredFile>> cache = new ConcurrentHashMap<>();
 
   FileLists(ManifestFolder manifests) {
@@ -46,7 +48,7 @@ public final class FileLists {
     this.folder = manifests.top();
   }
 
-  /** The manifest with all its files. */
+  /** Returns the manifest with the files of its lists added. */
   Manifest resolve(ManifestJson.Stored stored) {
     cache.keySet().retainAll(stored.lists().stream().map(Reference::name).toList());
     List<StoredFile> files = new ArrayList<>();
@@ -55,7 +57,10 @@ public final class FileLists {
     return stored.own().withFiles(files);
   }
 
-  /** Spreads a manifest's files over the last version's lists, and writes new ones as needed. */
+  /**
+   * Stores a manifest's files in the previous version's lists where possible, and writes new lists
+   * as needed.
+   */
   ManifestJson.Stored arrange(Manifest next, List<Reference> previous) throws IOException {
     Set<StoredFile> own = new LinkedHashSet<>(next.files());
     List<Reference> lists = new ArrayList<>();

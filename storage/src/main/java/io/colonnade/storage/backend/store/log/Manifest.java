@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 /**
  * The whole state of a table at one version.
  *
- * @param time when it was committed, in milliseconds; never before the last version
- * @param tableId tells a table from an earlier or later one in the same folder
+ * @param time when it was committed, in milliseconds. It is never earlier than the previous
+ *     version's
+ * @param tableId distinguishes a table from an earlier or later one in the same folder
  * @param epochs the last epoch that each streaming query committed
  */
 public record Manifest(
@@ -28,7 +29,7 @@ public record Manifest(
     List<StoredFile> files) {
 
   /**
-   * What a commit must know of all earlier ones. Each only grows.
+   * The high-water marks of all earlier commits. None ever decreases.
    *
    * @param lastTimestamp the highest timestamp that the store has assigned
    * @param lastChange the last version that changed rows
@@ -42,13 +43,13 @@ public record Manifest(
     return new Manifest(0, 0, "", "", schema, new Marks(0, 0, 0, 0), Map.of(), List.of());
   }
 
-  /** The next version, so far the same. */
+  /** A copy with the next version number, for a commit to change. */
   Manifest next(String nextOperation, long now) {
     return new Manifest(
         version + 1, Math.max(time, now), nextOperation, tableId, schema, marks, epochs, files);
   }
 
-  /** Another table in the same folder. */
+  /** A new, empty table in the same folder. */
   public Manifest replacedBy(String newId, TableSchema newSchema) {
     return new Manifest(version, time, operation, newId, newSchema, marks, Map.of(), files)
         .emptied();
@@ -59,13 +60,13 @@ public record Manifest(
         .withMarks(new Marks(marks.lastTimestamp, version, version, marks.abandonedBefore));
   }
 
-  /** With files that change rows. */
+  /** Adds files that change the table's rows. */
   public Manifest adding(List<StoredFile> added) {
     return compacted(List.of(), added)
         .withMarks(new Marks(marks.lastTimestamp, version, marks.lastReset, marks.abandonedBefore));
   }
 
-  /** With the same rows in other files. */
+  /** Replaces files with others that hold the same rows. */
   public Manifest compacted(List<StoredFile> removed, List<StoredFile> added) {
     Set<StoredFile> gone = Set.copyOf(removed);
     return withFiles(
@@ -87,7 +88,10 @@ public record Manifest(
     return withMarks(new Marks(marks.lastTimestamp, marks.lastChange, marks.lastReset, bound));
   }
 
-  /** Spark replays only a query's last batch. An earlier number would bring other rows. */
+  /**
+   * Whether a stream's epoch is already committed. Spark replays only a query's last batch, so an
+   * earlier number means a reset checkpoint, and is refused.
+   */
   public boolean hasEpoch(WriteRequest.Epoch epoch) {
     Long last = epochs.get(epoch.queryId());
     if (last != null && epoch.number() < last) {

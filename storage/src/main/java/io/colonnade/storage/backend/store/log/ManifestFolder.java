@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Where a table's manifests and file lists are. The first versions lie in the folder itself and
- * later ones in shards, since a stream can commit millions in the time that they are kept.
+ * Locates a table's manifests and file lists. The first versions are in the folder itself and later
+ * ones in subfolders, called shards, because a stream can commit millions of versions within the
+ * retention period.
  */
 public final class ManifestFolder {
   static final int VERSIONS_PER_SHARD = 10_000;
@@ -35,7 +36,7 @@ public final class ManifestFolder {
     return folder;
   }
 
-  /** Where a manifest may be. Format version 1 had no shards. */
+  /** The paths at which a manifest may be. Format version 1 had no shards. */
   List<Path> places(long version) {
     Path flat = folder.file(nameOf(version));
     return version < VERSIONS_PER_SHARD
@@ -44,8 +45,9 @@ public final class ManifestFolder {
   }
 
   /**
-   * Where a new manifest goes. One that follows format version 1 takes the name that an earlier
-   * release would, so that such a release refuses the table and cannot commit beside it.
+   * The path of a new manifest. The first one after format version 1 gets the path that an earlier
+   * release would use, so that such a release finds it and refuses the table instead of committing
+   * too.
    */
   Path target(long version, int previousFormat) {
     return (previousFormat == 1 ? folder : shardOf(version)).file(nameOf(version));
@@ -68,12 +70,12 @@ public final class ManifestFolder {
     return versionsIn(allNames()).sorted().toList();
   }
 
-  /** 0 if there is none. */
+  /** The lowest version, or 0 if there is none. */
   long lowest() {
     return first(Comparator.naturalOrder(), Comparator.naturalOrder());
   }
 
-  /** 0 if there is none. */
+  /** The highest version, or 0 if there is none. */
   public long highest() {
     return first(Comparator.reverseOrder(), Comparator.reverseOrder());
   }
@@ -86,7 +88,7 @@ public final class ManifestFolder {
     }
   }
 
-  /** Puts deletions on disk. */
+  /** Makes deletions durable. */
   void sync() throws IOException {
     folder.volume().syncFolder(folder.path());
     for (String shard : shardsIn(folder.list()).toList()) {
@@ -94,7 +96,9 @@ public final class ManifestFolder {
     }
   }
 
-  /** Deletes the other file lists that were written for versions up to one, and emptied shards. */
+  /**
+   * Deletes the file lists of versions up to {@code upTo} that are not kept, and any empty shards.
+   */
   void keepLists(Set<String> kept, long upTo) throws IOException {
     for (String name : allNames()) {
       if (isUpTo(FILE_LIST, name, upTo) && !kept.contains(name)) {
@@ -112,7 +116,7 @@ public final class ManifestFolder {
     return String.format(Locale.ROOT, "%018d.json", version);
   }
 
-  /** Lists shards only until one holds a manifest. */
+  /** The first version in an order. It lists shards only until one holds a manifest. */
   private long first(Comparator<String> shardOrder, Comparator<Long> order) {
     List<String> names = folder.list();
     List<String> seen = new ArrayList<>(names);

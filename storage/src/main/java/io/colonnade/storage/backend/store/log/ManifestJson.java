@@ -13,12 +13,12 @@ import io.colonnade.storage.backend.store.volume.ChecksummedJson;
 import java.io.IOException;
 import java.util.List;
 
-/** A manifest's file, as docs/store.md describes it. */
+/** Reads and writes a manifest file, as docs/store.md describes it. */
 public final class ManifestJson {
   /**
    * A manifest as it is stored.
    *
-   * @param own with only the files that no list holds
+   * @param own the manifest with only the files that are in no shared list
    */
   public record Stored(int format, Manifest own, List<FileLists.Reference> lists) {}
 
@@ -45,7 +45,7 @@ public final class ManifestJson {
     return serializeFiles(json, manifest.files());
   }
 
-  /** Ends an object with a list of files. */
+  /** Adds the files to an object and serializes it. */
   static byte[] serializeFiles(ObjectNode json, List<StoredFile> files) throws IOException {
     ArrayNode array = json.putArray("files");
     files.forEach(file -> StoredFileJson.encode(file, array.addObject()));

@@ -25,12 +25,15 @@ public final class ManifestLog {
 
   private static final long MAX_PAUSE_NANOS = 50_000_000;
 
-  /** Beyond so many unseen versions, listing the folder is quicker than trying each. */
+  /**
+   * If there are more unseen versions than this, listing the folder is quicker than probing for
+   * each.
+   */
   private static final int MAX_PROBES = 8;
 
-  /** What a commit does. It runs again on a later version whenever another commit came first. */
+  /** The change that a commit makes. It is applied again whenever another commit wins the race. */
   public interface Change {
-    /** The new state, from one that is so far the same as the latest; null to commit nothing. */
+    /** Returns the new state, given a copy of the latest one, or null to commit nothing. */
     @Nullable Manifest apply(Manifest next) throws IOException;
   }
 
@@ -78,7 +81,9 @@ public final class ManifestLog {
     return null;
   }
 
-  /** With the files of its lists; null if a clean-up has removed the version meanwhile. */
+  /**
+   * Adds the files of a manifest's lists. Returns null if a clean-up has just removed the version.
+   */
   @Nullable Manifest resolve(ManifestJson.@Nullable Stored stored) {
     if (stored == null) {
       return null;
@@ -99,7 +104,8 @@ public final class ManifestLog {
     for (int probes = 0; version > 0 && exists(version + 1); probes++) {
       version = probes < MAX_PROBES ? version + 1 : 0;
     }
-    // The next was absent and this one is still there, so the next was not cleaned up.
+    // Clean-ups delete the lowest versions first. If this one still exists, the missing next one
+    // was never written.
     Manifest manifest = version > 0 ? read(version) : null;
     for (long missing = -1; manifest == null; missing = version) {
       version = folder.highest();
@@ -126,11 +132,11 @@ public final class ManifestLog {
   }
 
   /**
-   * Commits a change, durably.
+   * Commits a change durably.
    *
-   * @param base the table that the change is meant for, or {@link Manifest#initial} for whichever
-   *     table the folder holds, if any
-   * @return the new state, or null if the change made none
+   * @param base a version of the table that the change is meant for, or {@link Manifest#initial} to
+   *     accept whichever table the folder holds, if any
+   * @return the new state, or null if the change returned null
    */
   public @Nullable Manifest commit(Manifest base, String operation, Change change) {
     table.requireWritable();
@@ -158,7 +164,9 @@ public final class ManifestLog {
     }
   }
 
-  /** Whether the manifest became the next version; false if another did. */
+  /**
+   * Publishes the manifest as the next version. Returns false if another commit took that number.
+   */
   private boolean publish(Manifest previous, Manifest next) throws IOException {
     ManifestJson.Stored last =
         previous.version() == 0
@@ -172,11 +180,12 @@ public final class ManifestLog {
     if (previous.version() == 0 || !volume.exists(target.getParent())) {
       volume.makeFolders(target.getParent());
     }
-    // The lists of a commit that loses are left to the clean-up.
+    // If this commit loses the race, a later clean-up deletes the lists that it wrote.
     byte[] content = ManifestJson.serialize(lists.arrange(next, last.lists()));
     try {
       volume.write(draft, content);
-      // Checked once the draft exists: whoever frees the number later also takes the draft away.
+      // The check must follow writing the draft: a clean-up that frees the number later deletes the
+      // draft too.
       if (exists(next.version()) || !isCurrent(previous) || !claim(draft, target, content, next)) {
         return false;
       }
@@ -200,7 +209,10 @@ public final class ManifestLog {
     return stored != null && stored.own().tableId().equals(previous.tableId());
   }
 
-  /** A rename can fail after it took effect, so a failure is judged by what the target holds. */
+  /**
+   * Publishes the draft. A rename can report a failure after it took effect, so the target's
+   * content decides.
+   */
   private boolean claim(Path draft, Path target, byte[] content, Manifest next) throws IOException {
     try {
       volume.publish(draft, target);

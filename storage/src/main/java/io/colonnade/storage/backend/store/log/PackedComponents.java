@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
-/** A small SSTable whose components follow each other in one file. */
+/** A pack: a small SSTable whose components are concatenated in one file. */
 public record PackedComponents(
     Volume volume, Path file, String name, String identity, Map<Component, Long> lengths)
     implements Components {
-  /** An SSTable is packed if its data and index together are no larger. */
+  /** An SSTable is packed if its data and index together are no larger than this. */
   public static final int MAX_BYTES = 256 << 10;
 
   public static final List<Component> ORDER =

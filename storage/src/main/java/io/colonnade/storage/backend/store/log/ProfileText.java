@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
-/** A {@link SizeProfile} and a clustering prefix in Base64, as docs/store.md lays them out. */
+/** Encodes a {@link SizeProfile} or a clustering prefix as Base64, as docs/store.md describes. */
 public final class ProfileText {
   private ProfileText() {}
 

@@ -5,7 +5,7 @@ import io.colonnade.storage.sstable.Components;
 import io.colonnade.storage.sstable.Version;
 import java.io.IOException;
 
-/** A file that its task wrote with provisional timestamps, which the commit has moved. */
+/** A file that was written with provisional timestamps, to which readers add the commit's shift. */
 record ShiftedComponents(Components files, long timestampShift) implements Components {
   @Override
   public String name() {

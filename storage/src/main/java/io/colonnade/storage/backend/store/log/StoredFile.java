@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One SSTable of a table. Two are equal if their names are.
  *
- * @param folder where it is, within the table's data folder
- * @param prefix what the names of its components start with, or the name of the pack that holds all
+ * @param folder its folder within the table's data folder
+ * @param prefix the start of its components' names, or the name of its pack
  * @param lengths the size of each component
  * @param dataLength the size of its data before compression
  * @param timestampShift what a reader adds to the timestamps in the file
@@ -40,10 +40,10 @@ public record StoredFile(
     long timestampShift,
     @Nullable Description description)
     implements Serializable {
-  /** A file ends at this many partitions, which bounds the memory that writing it takes. */
+  /** The most partitions in a file, which bounds the memory needed to write it. */
   public static final int MAX_PARTITIONS = 1 << 20;
 
-  /** A file ends with the partition that takes it to this size before compression. */
+  /** A file ends after the partition that brings it to this size before compression. */
   public static final long MAX_DATA_LENGTH = 1L << 30;
 
   public static final String PACK = ".pack";
@@ -52,10 +52,10 @@ public record StoredFile(
   private static final Pattern PATH = Pattern.compile(NAME + "(/" + NAME + "){1,2}");
 
   /**
-   * What lets a scan be planned without the file.
+   * What planning needs to know without opening the file.
    *
-   * @param outline with the timestamps as a reader sees them
-   * @param profile as {@link ProfileText} encodes it
+   * @param outline the file's bounds, with the timestamp shift applied
+   * @param profile the size profile, as {@link ProfileText} encodes it
    */
   public record Description(Outline outline, String profile) implements Serializable {}
 
@@ -67,7 +67,7 @@ public record StoredFile(
     }
   }
 
-  /** Unique within a table, for ever. */
+  /** A name that is never used again within the table. */
   String name() {
     return folder + "/" + prefix;
   }
@@ -110,7 +110,7 @@ public record StoredFile(
         schema, new FileSet(files.stream().map(file -> file.describe(data)).toList()));
   }
 
-  /** Whether the file may hold a cell of a column with a timestamp above this one. */
+  /** Whether the file may hold a cell of this column with a timestamp above {@code after}. */
   public boolean mayHold(Folder data, Column column, long after) {
     DataFile file = describe(data);
     if (file.outline().statistics().maxTimestamp() <= after) {

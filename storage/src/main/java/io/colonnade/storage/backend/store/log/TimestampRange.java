@@ -5,8 +5,9 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The timestamps that one commit assigns: from the clock, but always above those of every earlier
- * commit. If another commit comes first with higher ones, the range moves above them.
+ * The timestamps that one commit assigns. They come from the clock, but are always above those of
+ * every earlier commit. If another commit wins the race with higher ones, the range moves above
+ * them.
  */
 public final class TimestampRange {
   /** Makes the commit's files use the range that starts at a timestamp. */
@@ -26,14 +27,15 @@ public final class TimestampRange {
     this.stamper = stamper;
   }
 
-  /** Stamps the files unless they are already late enough, and records the range. */
+  /** Assigns the timestamps unless the earlier assignment is still valid, and records the range. */
   public Manifest reserve(Manifest next) throws IOException {
     if (span == 0) {
       return next;
     }
     long taken = next.marks().lastTimestamp();
     if (first <= taken) {
-      // With a lead, or quicker writers would overtake a large commit again each time.
+      // Starting a little in the future keeps quicker writers from overtaking a slow commit every
+      // time.
       first = Math.max(folder.nowMicros(), taken + 1) + 2 * lastStampingMicros;
       long start = System.nanoTime();
       stamper.stamp(first);

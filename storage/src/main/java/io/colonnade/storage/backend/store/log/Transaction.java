@@ -5,14 +5,14 @@ import io.colonnade.storage.sstable.writer.SSTableFormat;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** New files on their way into a table: either they are committed or they are discarded. */
+/** Owns the new files of one write, and either commits or deletes them. */
 public final class Transaction {
   private final ManifestLog log;
   private final Manifest base;
   private final Workspace workspace;
   private boolean mayBeCommitted;
 
-  /** Starts a change to a table, given as for {@link ManifestLog#commit}. */
+  /** Starts a change. {@code base} has the same meaning as in {@link ManifestLog#commit}. */
   public Transaction(ManifestLog log, Manifest base) {
     log.table().requireWritable();
     this.log = log;
@@ -25,7 +25,9 @@ public final class Transaction {
     return workspace;
   }
 
-  /** Commits, or discards the files if the change fails or declines. Null if it declined. */
+  /**
+   * Commits. If the change throws or returns null, the files are deleted and nothing is committed.
+   */
   public @Nullable Manifest commit(String operation, ManifestLog.Change change) {
     if (mayBeCommitted) {
       throw new IllegalStateException("A write commits once");

@@ -3,7 +3,7 @@ package io.colonnade.storage.backend.store.log;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.store.volume.Folder;
 
-/** A commit that may have happened, so that its files must stay. */
+/** Thrown when it is unknown whether a commit took effect. Its files must then be kept. */
 public final class UncertainCommitException extends ColonnadeException {
   private static final long serialVersionUID = 1L;
 

@@ -14,11 +14,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where one write puts its files: in a data folder, under the hour in which it started, so that no
- * folder outgrows HDFS's limit. There each attempt of each task names its folder and its packs
- * {@code <start time>-<random>-<attempt>}.
+ * Where one write puts its files. They go in a subfolder of the data folder that is named after the
+ * hour in which the write started, so that no folder outgrows HDFS's limit. Each task attempt names
+ * its folder and its packs {@code <start time>-<random>-<attempt>}.
  *
- * @param packs whether small SSTables become one file each, which no server can read
+ * @param packs whether each small SSTable is packed into one file, which no server can read
  * @param startTime in milliseconds
  */
 public record Workspace(Folder data, SSTableFormat format, boolean packs, long startTime, String id)
@@ -34,13 +34,16 @@ public record Workspace(Folder data, SSTableFormat format, boolean packs, long s
     return new Workspace(data, format, packs, startTime, startTime + "-" + random + "-");
   }
 
-  /** Whether a path in a data folder is an attempt's, of a write that started before a time. */
+  /**
+   * Whether a path in a data folder belongs to a task attempt of a write that started before a
+   * time.
+   */
   static boolean startedBefore(String container, long time) {
     Matcher name = ATTEMPT.matcher(container);
     return name.matches() && Long.parseLong(name.group(1)) < time;
   }
 
-  /** Of the names in a data folder, the hours that may hold writes from before a time. */
+  /** Selects the hour folders that may hold writes that started before a time. */
   static List<String> hoursBefore(List<String> names, long time) {
     String last = hourOf(time);
     return names.stream()

@@ -21,8 +21,9 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
 /**
- * The store's small files: JSON objects that start with the format version and the CRC32 of all
- * that follows it. A field that is missing or of another kind is an error, never a default.
+ * The format of the store's metadata files: a JSON object that starts with the format version and a
+ * CRC32 of everything after it. A field that is missing or has the wrong type is an error, never a
+ * default.
  */
 public final class ChecksummedJson {
   public static final int FORMAT_VERSION = 2;
@@ -48,7 +49,7 @@ public final class ChecksummedJson {
     return seal(Arrays.copyOfRange(body, 1, body.length), format);
   }
 
-  /** A file from what follows its checksum. */
+  /** Puts the format version and the checksum in front of the rest of a file. */
   public static byte[] seal(byte[] rest, int format) {
     CRC32 checksum = new CRC32();
     checksum.update(rest);
@@ -58,7 +59,7 @@ public final class ChecksummedJson {
         .array();
   }
 
-  /** What follows a file's checksum. */
+  /** Returns the part of a file after its checksum. */
   public static byte[] unseal(byte[] content) {
     return Arrays.copyOfRange(content, Math.min(START_BYTES, content.length), content.length);
   }

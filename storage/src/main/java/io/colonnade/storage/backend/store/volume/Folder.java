@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A folder with the means to reach it, from the driver or an executor. */
+/** A folder together with its file system. It can be used on the driver and on executors. */
 public record Folder(Path path, Volume volume, SharedConfiguration settings, Clock clock)
     implements Serializable {
   /** Work on a file system. */
@@ -73,7 +73,7 @@ public record Folder(Path path, Volume volume, SharedConfiguration settings, Clo
     return ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant());
   }
 
-  /** Does work, and reports its failure as "Cannot {@code verb} folder: reason". */
+  /** Runs work, and reports a failure as "Cannot {@code verb} folder: reason". */
   public <T> T get(String verb, Work<T> work) {
     try {
       return work.run();
@@ -93,7 +93,7 @@ public record Folder(Path path, Volume volume, SharedConfiguration settings, Clo
         });
   }
 
-  /** Does housekeeping whose failure costs disk space or speed, but must not fail its caller. */
+  /** Runs housekeeping, and only logs a failure, which costs disk space or speed but no data. */
   public void tryRun(String verb, Step step) {
     try {
       run(verb, step);

@@ -20,7 +20,10 @@ import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
-/** Any Hadoop file system. Commits need one whose rename is atomic and never replaces a file. */
+/**
+ * A volume on any Hadoop file system. Commits need a rename that is atomic and never replaces a
+ * file.
+ */
 public record HadoopVolume(SharedConfiguration settings) implements Volume {
   private static final Set<String> HDFS = Set.of("hdfs", "webhdfs", "swebhdfs");
   private static final int BUFFER_BYTES = 64 << 10;
@@ -78,7 +81,7 @@ public record HadoopVolume(SharedConfiguration settings) implements Volume {
   @Override
   public List<String> list(Path folder) throws IOException {
     try {
-      // A file lists as itself.
+      // Listing a file returns the file itself, which is not a child.
       return Stream.of(fileSystem(folder).listStatus(folder))
           .map(FileStatus::getPath)
           .filter(child -> child.depth() > folder.depth())
@@ -98,7 +101,7 @@ public record HadoopVolume(SharedConfiguration settings) implements Volume {
 
   @Override
   public void syncFolder(Path folder) {
-    // The name node has logged a name by the time it answers.
+    // The name node has made a name durable by the time it answers.
   }
 
   @Override

@@ -21,15 +21,16 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A local disk, without Hadoop: its local rename replaces the target, it cannot sync a folder, and
- * it would put a checksum file beside each component. A hard link is the atomic step.
+ * A volume on the local disk, where a hard link publishes a commit. It bypasses Hadoop's local file
+ * system, whose rename replaces the target, which cannot sync a folder, and which puts a checksum
+ * file beside each component.
  */
 public final class LocalVolume implements Volume {
   private static final long serialVersionUID = 1L;
 
   @Override
   public void requireAtomicPublish(Path path) {
-    // A disk without hard links shows itself in publish, before anything is committed.
+    // On a disk without hard links, publish fails before anything is committed.
   }
 
   @Override
@@ -50,7 +51,7 @@ public final class LocalVolume implements Volume {
   @Override
   public boolean exists(Path path) throws IOException {
     try {
-      // Files.exists would also say no if it may not look.
+      // Files.exists would also return false if permission is denied.
       Files.readAttributes(local(path), BasicFileAttributes.class);
       return true;
     } catch (NoSuchFileException e) {
@@ -78,7 +79,7 @@ public final class LocalVolume implements Volume {
 
   @Override
   public void syncFolder(Path folder) throws IOException {
-    // Windows cannot open a folder, and journals its names.
+    // Windows cannot open a folder, and its file system journals names anyway.
     if (!Path.WINDOWS) {
       try (FileChannel channel = FileChannel.open(local(folder), StandardOpenOption.READ)) {
         channel.force(true);

@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keyspace and table names as folder names. ASCII letters, digits, {@code _} and {@code -} stand
- * for themselves and any other byte is {@code %XX}, so a name never leaves its folder and never
- * meets the store's own files, which have a dot.
+ * Encodes keyspace and table names as folder names. ASCII letters, digits, {@code _} and {@code -}
+ * stand for themselves, and any other byte becomes {@code %XX}. A name therefore cannot escape its
+ * folder or collide with the store's own files, whose names have a dot.
  */
 public final class PathNames {
   /** Leaves room, within the 255 bytes that file systems allow, for a temporary name's suffix. */
@@ -32,7 +32,7 @@ public final class PathNames {
     return encoded;
   }
 
-  /** The name of a folder, or null if no name is encoded so. */
+  /** The name that a folder encodes, or null if it is not the encoding of any name. */
   public static @Nullable String decode(String folder) {
     if (folder.length() > MAX_LENGTH
         || !ENCODED.matcher(folder).matches()

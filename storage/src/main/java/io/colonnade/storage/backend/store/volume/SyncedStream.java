@@ -5,7 +5,7 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** A stream that is put on disk when it is closed. */
+/** A stream that syncs its file to disk when it is closed. */
 final class SyncedStream extends FilterOutputStream {
   private final Closeable sync;
   private boolean closed;

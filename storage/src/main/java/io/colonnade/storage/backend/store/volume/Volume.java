@@ -17,7 +17,7 @@ public interface Volume extends Serializable {
     return LocalPaths.isLocal(path) ? new LocalVolume() : new HadoopVolume(settings);
   }
 
-  /** Refuses a file system on which two writers could both {@link #publish} one name. */
+  /** Refuses a file system on which two writers could both {@link #publish} the same name. */
   void requireAtomicPublish(Path path) throws IOException;
 
   /** Creates or replaces a file in an existing folder. It is on disk once it is closed. */
@@ -28,16 +28,16 @@ public interface Volume extends Serializable {
 
   boolean exists(Path path) throws IOException;
 
-  /** The names in a folder; none if it is missing or no folder. */
+  /** The names in a folder. The list is empty if the path is missing or is not a folder. */
   List<String> list(Path folder) throws IOException;
 
   /** Creates a folder with its parents, durably. */
   void makeFolders(Path folder) throws IOException;
 
-  /** Puts the names in a folder on disk. */
+  /** Makes the folder's entries durable. */
   void syncFolder(Path folder) throws IOException;
 
-  /** Gives a file another name in one step, and fails if that is taken. The old one may remain. */
+  /** Atomically gives a file a new name, and fails if that name exists. The old name may remain. */
   void publish(Path file, Path target) throws IOException;
 
   /** Moves a file or a folder to a name that is free. */

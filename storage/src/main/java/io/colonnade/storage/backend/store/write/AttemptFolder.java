@@ -23,8 +23,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one attempt of one task. An SSTable stays in memory while it is small enough for a
- * pack; the attempt's folder exists only once one has outgrown that.
+ * The files of one task attempt. An SSTable stays in memory while it is small enough for a pack.
+ * The attempt's folder is created only when an SSTable outgrows that.
  */
 final class AttemptFolder implements Destination {
   private final Workspace workspace;
@@ -99,7 +99,7 @@ final class AttemptFolder implements Destination {
         new StoredFile.Description(writer.outline(), ProfileText.encode(writer.profile())));
   }
 
-  /** Makes the files durable, and hands them to the driver. */
+  /** Makes the files durable, and keeps {@link #close} from deleting them. */
   FileReceipt keep(FileReceipt receipt, Counters counters) throws IOException {
     if (hasFolder) {
       folder.volume().syncFolder(folder.path());

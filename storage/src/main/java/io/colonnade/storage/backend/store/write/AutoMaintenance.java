@@ -9,8 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What a writer does after its commit, so that nobody has to look after a table. The commit stands
- * whatever happens here.
+ * The compaction and clean-up that a writer runs after its commit, so that a table needs no
+ * scheduled maintenance. A failure here does not affect the commit.
  */
 public final class AutoMaintenance {
   /** Files are merged once there are this many of a similar size. */
@@ -18,13 +18,15 @@ public final class AutoMaintenance {
 
   private static final int MAX_FILES = 256;
 
-  /** The most data, before compression, that one merge takes on: a few seconds' work. */
+  /** The most data, before compression, in one merge. It is a few seconds of work. */
   private static final long MAX_DATA_LENGTH = 256L << 20;
 
   /** Files below this size count as equal: merging them costs less than opening them. */
   private static final long TINY_DATA_LENGTH = 64L << 10;
 
-  /** A job that wrote more than this, in large files, is not kept waiting to have them merged. */
+  /**
+   * A commit above this size whose files are large is left unmerged, so that the job ends promptly.
+   */
   private static final long LARGE_COMMIT = 32L << 20;
 
   private static final long LARGE_FILE = 1L << 20;
@@ -45,8 +47,9 @@ public final class AutoMaintenance {
   }
 
   /**
-   * The smallest files, as many as can be taken while none is larger than the others together. So
-   * each merge at least doubles the file that a row is in, and a row is rewritten only a few times.
+   * Chooses as many of the smallest files as possible, such that none is larger than the others
+   * together. Each merge thus at least doubles the size of the file that holds a row, so a row is
+   * rewritten only a few times.
    */
   public static List<StoredFile> choose(List<StoredFile> files) {
     List<StoredFile> bySize =
@@ -74,7 +77,7 @@ public final class AutoMaintenance {
     long written = added.stream().mapToLong(StoredFile::dataLength).sum();
     boolean large = written > Math.max(LARGE_COMMIT, added.size() * LARGE_FILE);
     Manifest state = committed;
-    // A job of thousands of small files needs several merges; each removes files, so this ends.
+    // A job that wrote thousands of small files needs several merges.
     for (int merges = 0; merges <= committed.files().size() / MAX_FILES; merges++) {
       List<StoredFile> inputs =
           choose(large ? state.compacted(added, List.of()).files() : state.files());

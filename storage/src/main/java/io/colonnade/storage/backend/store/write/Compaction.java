@@ -68,9 +68,9 @@ public final class Compaction implements TableWrite {
   }
 
   /**
-   * Inputs that another compaction took meanwhile are then in the table twice, which changes no
-   * answer. That is accepted while it is the lesser part, so that a long compaction is not undone
-   * by the small ones beside it.
+   * If a concurrent compaction has already replaced some inputs, their rows end up in the table
+   * twice, which changes no answer. That is accepted while they are less than half of the input, so
+   * that small automatic merges cannot cancel a long compaction.
    */
   private @Nullable Manifest apply(Manifest next, TaskFiles outputs) throws IOException {
     Set<StoredFile> current = Set.copyOf(next.files());

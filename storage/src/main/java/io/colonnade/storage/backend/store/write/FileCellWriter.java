@@ -15,8 +15,9 @@ import io.colonnade.storage.table.TableWrite;
 import java.util.List;
 
 /**
- * Writes raw cells straight to files while partitions come in the order of the ring. From the first
- * that does not, it sorts them in memory, except for one that is too large, which passes through.
+ * Writes raw cells straight to files as long as partitions arrive in token order. After the first
+ * that is out of order it sorts partitions in memory. A partition too large for memory is written
+ * directly, and may start a new sorted run.
  */
 final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRowSink {
   private final AttemptFolder folder;
@@ -25,14 +26,14 @@ final class FileCellWriter extends ForwardingSink implements CellWriter, PlainRo
   private final SortedRunWriter sortedRuns;
   private final TableSchema schema;
 
-  /** Cells after this time are hidden by no dropped column. */
+  /** The timestamp of the latest column drop. Newer cells cannot be hidden by any drop. */
   private final long lastDrop;
 
   private final PartitionBuffer buffer = new PartitionBuffer();
   private boolean inOrder = true;
   private long rows;
 
-  /** The open partition has static values and so far no row, and would be read as one row. */
+  /** Whether the open partition has static values but no row yet. It then counts as one row. */
   private boolean onlyStatics;
 
   FileCellWriter(FileWriters write, AttemptFolder folder, Counters counters) {

@@ -8,8 +8,9 @@ import java.util.stream.Stream;
 /**
  * The files of a finished task.
  *
- * @param files those whose timestamps are final
- * @param provisional those whose timestamps are from 0 to below {@code span}, until the commit
+ * @param files the files whose timestamps are final
+ * @param provisional the files whose timestamps count from 0 up to {@code span}. The commit shifts
+ *     them
  */
 record FileReceipt(long rows, List<StoredFile> files, List<StoredFile> provisional, long span)
     implements TableWrite.Receipt {

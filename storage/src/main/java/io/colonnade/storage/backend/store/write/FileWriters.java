@@ -10,10 +10,10 @@ import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 
 /**
- * Opens the writers of one write's tasks.
+ * Opens the writers for the tasks of one write.
  *
- * @param nowSeconds when TTLs start, the same for every attempt
- * @param bufferBytes the most memory in which a task sorts; 0 to leave that to {@link SortMemory}
+ * @param nowSeconds the second from which TTLs count, which is the same for every attempt
+ * @param bufferBytes the most memory in which a task sorts, or 0 to let {@link SortMemory} decide
  */
 public record FileWriters(
     Workspace workspace,

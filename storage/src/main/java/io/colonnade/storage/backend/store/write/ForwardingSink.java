@@ -5,7 +5,7 @@ import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Cell;
 import io.colonnade.storage.table.CellSink;
 
-/** Passes raw cells on to a sink that may change. */
+/** Forwards raw cells to a target sink, which a subclass can switch. */
 abstract class ForwardingSink implements CellSink {
   /** Set before the first partition is passed on. */
   @SuppressWarnings("NullAway.Init")

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps what is written in memory until it is told where that goes. */
+/** Buffers its output in memory until it is given a stream to write to. */
 final class HeldStream extends OutputStream {
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
   private final Folder.Step afterHolding;
@@ -25,7 +25,7 @@ final class HeldStream extends OutputStream {
     held.writeTo(stream);
   }
 
-  /** Passes on what is held and all that follows. */
+  /** Writes the buffered bytes to a stream, and sends all later bytes there too. */
   void release(OutputStream stream) throws IOException {
     target = stream;
     try {

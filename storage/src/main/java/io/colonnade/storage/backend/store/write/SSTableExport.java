@@ -22,7 +22,6 @@ import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -98,7 +97,7 @@ public final class SSTableExport implements TableWrite {
         volume.move(file.component(staging, component), complete.file(prefix + component.suffix()));
       }
     }
-    // As in a snapshot: loaders ignore it, and readers find the names of the keys there.
+    // As in a snapshot, loaders ignore this file and readers get the key columns' names from it.
     volume.write(complete.file("schema.cql"), script(writers.schema()).getBytes(UTF_8));
     // An object store moves the files one by one. This list lets a reader notice missing ones.
     volume.write(complete.file("manifest.json"), manifest.toString().getBytes(UTF_8));
@@ -109,7 +108,9 @@ public final class SSTableExport implements TableWrite {
     volume.syncFolder(target.parent().path());
   }
 
-  /** A server knows of no shift, so it goes into the base that Statistics.db gives the rows. */
+  /**
+   * A server cannot apply a timestamp shift, so it is added to the timestamp base in Statistics.db.
+   */
   private Path applyShift(StoredFile file) throws IOException {
     Path path = file.component(staging, Component.STATISTICS);
     byte[] content = staging.volume().read(path);
@@ -127,19 +128,8 @@ public final class SSTableExport implements TableWrite {
 
   /** A server lists columns by name, so the comment keeps the order in which they were declared. */
   private static String script(TableSchema schema) {
-    Map<String, String> options = new HashMap<>(schema.options());
-    String comment = DeclaredOrder.commentOnServer(schema, DeclaredOrder.columns(schema));
-    if (!comment.equals(options.getOrDefault(DeclaredOrder.COMMENT, "''"))) {
-      options.put(DeclaredOrder.COMMENT, comment);
-    }
     return CqlDdl.script(
-        new TableSchema(
-            schema.keyspace(),
-            schema.name(),
-            schema.columns(),
-            schema.layout(),
-            schema.dropped(),
-            options));
+        schema.withOptions(DeclaredOrder.optionsOnServer(schema)).withMasks(Map.of()));
   }
 
   /** Files of an earlier export would be loaded along with the new ones. */

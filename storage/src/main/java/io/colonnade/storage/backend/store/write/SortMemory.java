@@ -3,14 +3,14 @@ package io.colonnade.storage.backend.store.write;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A task's share of the memory for sorting. The writers that are open in this JVM share it equally:
- * the number of processors says little about how many tasks an executor runs at once.
+ * A task's share of the memory for sorting. The writers that are open in this JVM share it equally,
+ * because the number of processors says little about how many tasks an executor runs at once.
  */
 final class SortMemory implements AutoCloseable {
   private static final long MIN_BYTES = 2 << 20;
   private static final long MAX_BYTES = 128 << 20;
 
-  /** Part of the heap that Spark leaves to its users. */
+  /** The total for all tasks. It is part of the heap that Spark leaves to user code. */
   private static final long ALL_BYTES = Runtime.getRuntime().maxMemory() / 6;
 
   private static final AtomicInteger SHARES = new AtomicInteger();
@@ -18,7 +18,7 @@ final class SortMemory implements AutoCloseable {
   private final long maxBytes;
   private boolean closed;
 
-  /** Takes a share of at most {@code maxBytes}, or of the usual most if that is 0. */
+  /** Takes a share of at most {@code maxBytes}, or of the default maximum if that is 0. */
   SortMemory(long maxBytes) {
     this.maxBytes = maxBytes > 0 ? maxBytes : MAX_BYTES;
     SHARES.incrementAndGet();

@@ -28,14 +28,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes partitions to SSTables as sorted runs. A partition that does not follow the last starts a
- * new run; a run is one file, or several in a row once they are full.
+ * Writes partitions to SSTables as sorted runs, as in an external merge sort. A partition that is
+ * out of token order starts a new run. A run is one file, or several consecutive ones if it is
+ * large.
  */
 final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
-  /** The most runs that are merged at once, and that a task leaves. */
+  /** The most sorted runs that are merged at once, and the most that a task leaves behind. */
   private static final int MAX_RUNS = 32;
 
-  /** Runs are left as they are if a reader has to interleave no more of them than this. */
+  /** Sorted runs are left unmerged if a reader has to interleave no more than this many. */
   private static final int MAX_OVERLAP = 3;
 
   private final AttemptFolder folder;
@@ -55,7 +56,8 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
     this.folder = folder;
     Set<Column> written = Set.copyOf(columns);
     boolean compact = schema.layout() != TableSchema.Layout.CQL;
-    // Without the dropped columns, whose times would hide provisional timestamps from a merge.
+    // The dropped columns are left out, since their timestamps would hide provisional ones in a
+    // merge.
     this.schema =
         new TableSchema(
             schema.keyspace(),
@@ -70,7 +72,7 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
     this.timestampBase = timestampBase;
   }
 
-  /** Whether a partition would continue the current run. */
+  /** Whether a partition would continue the current sorted run. */
   boolean continuesWith(byte[] key, int keyLength) {
     return file == null || file.accepts(key, keyLength);
   }
@@ -119,7 +121,9 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
         .offerRow(bytes, offsets, lengths, firstRegular, timestamp, ttl, expiry);
   }
 
-  /** Ends the last run, merges the runs if reading them would be slow, and gives the files. */
+  /**
+   * Ends the last sorted run, merges the runs if reading them would be slow, and returns the files.
+   */
   List<StoredFile> finish() throws IOException {
     endSortedRun();
     boolean overlapping = partitions > MAX_OVERLAP * keys.cardinality() && slicesOverlap();
@@ -131,7 +135,10 @@ final class SortedRunWriter extends ForwardingSink implements PlainRowSink {
     return sortedRuns.stream().flatMap(List::stream).toList();
   }
 
-  /** Input in time order gives runs that share partitions, but follow each other within them. */
+  /**
+   * Whether many runs cover the same clustering. Input in time order gives runs that share
+   * partitions but not time ranges, and those are cheap to read.
+   */
   private boolean slicesOverlap() {
     ClusteringOrder order = new ClusteringOrder(schema.clustering());
     for (Slice slice : coveredByFile) {

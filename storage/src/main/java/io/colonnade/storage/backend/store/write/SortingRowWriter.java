@@ -8,14 +8,15 @@ import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.TableWrite;
 import java.io.IOException;
 
-/** Sorts rows in memory, and writes a run whenever that is full. */
+/** Sorts rows in memory, and writes a sorted run whenever the memory is full. */
 final class SortingRowWriter implements RowWriter {
   private final AttemptFolder folder;
   private final Counters counters;
   private final Inserts inserts;
   private final SortMemory memory;
 
-  // Apart, because the commit shifts all timestamps of a file that has assigned ones.
+  // These go to separate files, because the commit shifts every timestamp in a file with assigned
+  // ones.
   private final Sorter assigned;
   private final Sorter given;
   private long rows;
@@ -63,13 +64,16 @@ final class SortingRowWriter implements RowWriter {
     folder.close();
   }
 
-  /** The rows whose timestamps have one origin. */
+  /** Sorts either the rows that have their own timestamps or the rows that get assigned ones. */
   private final class Sorter {
     private final boolean ownTimestamps;
     private final SortedRunWriter sortedRuns;
     private RowBuffer buffer;
 
-    /** Each run takes two provisional timestamps: collections are deleted just before a write. */
+    /**
+     * How many provisional timestamps are used. Each sorted run takes two, because a collection's
+     * tombstone is one microsecond before its write.
+     */
     private long span;
 
     Sorter(FileWriters write, boolean ownTimestamps) {

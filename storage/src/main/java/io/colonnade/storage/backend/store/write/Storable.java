@@ -6,7 +6,7 @@ import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.TableSchema;
 
-/** Which tables can be written as files. */
+/** Refuses the tables that cannot be written as files. */
 public final class Storable {
   private Storable() {}
 

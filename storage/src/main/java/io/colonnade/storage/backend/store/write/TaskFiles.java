@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The files of a write's tasks. Provisional timestamps become final here: each task gets a stretch
- * of its own, so that of two rows with one key one wins whole, without a shuffle.
+ * The files of all tasks of a write. Provisional timestamps become final here. Each task gets a
+ * range of its own, so that one of two rows with the same key wins whole, without a shuffle.
  */
 public final class TaskFiles {
   private final Workspace workspace;

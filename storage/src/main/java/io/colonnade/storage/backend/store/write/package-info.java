@@ -1,4 +1,4 @@
 /**
- * Writes, deletions, compactions and exports: tasks make SSTables, and one commit publishes them.
+ * Writes, deletions, compactions and exports. Tasks write SSTables, and one commit publishes them.
  */
 package io.colonnade.storage.backend.store.write;
