@@ -34,7 +34,7 @@ class ArchitectureTest {
 
   @Test
   void onlyFileCodeKnowsTheFormat() {
-    STORAGE.reserveOwn("sstable", "files", "backend.snapshot", "backend.store");
+    STORAGE.reserveOwn("sstable", "files", "view", "backend.snapshot", "backend.store");
   }
 
   @Test

@@ -10,6 +10,9 @@ import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.view.CellsTable;
 import io.colonnade.storage.view.Family;
+import io.colonnade.storage.view.FilesTable;
+import io.colonnade.storage.view.PartitionsTable;
+import io.colonnade.storage.view.RawTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +33,15 @@ public final class TableViews {
           Option.VALUE_TYPE, Family.VALUE);
 
   public static final String HISTORY = "history";
-  public static final Set<String> NAMES = Set.of("flat", "nested", "cells", HISTORY);
+  public static final Set<String> NAMES =
+      Set.of(
+          "flat",
+          "nested",
+          CellsTable.NAME,
+          FilesTable.NAME,
+          PartitionsTable.NAME,
+          RawTable.NAME,
+          HISTORY);
 
   private TableViews() {}
 
@@ -43,7 +54,10 @@ public final class TableViews {
     TableSchema schema = stored.schema();
     Family family = options.has(Option.FAMILY) ? family(options) : Family.recorded(schema);
     return switch (view) {
-      case "cells" -> new CellsTable(stored);
+      case CellsTable.NAME -> new CellsTable(stored);
+      case FilesTable.NAME -> new FilesTable(stored);
+      case PartitionsTable.NAME -> new PartitionsTable(stored);
+      case RawTable.NAME -> new RawTable(stored);
       case "", "flat", "nested" -> {
         if (family == null && view.isEmpty()) {
           yield stored;
@@ -79,7 +93,7 @@ public final class TableViews {
             type(options, Option.VALUE_TYPE));
   }
 
-  /** A new table's definition, which remembers it if the options make it a family. */
+  /** A new table's definition, marked as a column family if the options make it one. */
   static TableSchema record(TableSchema schema, Options options) {
     return options.has(Option.FAMILY) ? family(options).record(schema) : schema;
   }
@@ -90,7 +104,7 @@ public final class TableViews {
     return family == null ? Map.of() : Map.of(Option.FAMILY.key(), family.word());
   }
 
-  /** A family with another column would no longer be one. */
+  /** Refuses to alter a column family, since a table with other columns would no longer be one. */
   static void requireAlterable(TableSchema schema) {
     if (Family.recorded(schema) != null) {
       throw new ColonnadeException(

@@ -83,7 +83,10 @@ final class BigIndex extends IndexCursor {
     }
   }
 
-  /** A wrong size could swallow whole entries, so the offsets must be where it puts them. */
+  /**
+   * Returns the number of blocks. A damaged size could hide whole entries, so it is checked by
+   * looking for the block offsets at the end that it declares.
+   */
   private int readRowIndexHeader() {
     in.readVarInt();
     deletion.read(in, sstable.version());

@@ -73,7 +73,10 @@ final class BigRowIndex implements RowIndex {
     return new Position(current.first.copy(), current.firstSide == ClusteringOrder.AFTER);
   }
 
-  /** Two blocks in a row that agree vouch for each other; where they differ, Data.db decides. */
+  /**
+   * The range deletion open at the start of a block, which the previous block records. If that
+   * differs from what the block before it records, it is checked against Data.db.
+   */
   private StoredDeletion openDeletion(int block) {
     if (block != openBefore) {
       open.clear();

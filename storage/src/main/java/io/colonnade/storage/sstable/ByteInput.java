@@ -88,7 +88,7 @@ abstract class ByteInput implements AutoCloseable {
     return append(first & (0xFF >> size), size - 1);
   }
 
-  /** A vint that counts things of a byte or more that follow. */
+  /** Reads a vint that counts items of at least one byte each, so it cannot exceed what remains. */
   final int readCount(int limit) {
     long count = readVarInt();
     require(count);

@@ -97,7 +97,7 @@ public final class ByteOutput {
     putWithShortLength(text.getBytes(UTF_8), 0, text.length());
   }
 
-  /** A deletion outside rows, where it is not relative to the header: int32 time, int64 stamp. */
+  /** Adds a deletion without deltas, as outside rows: int32 seconds, then the int64 timestamp. */
   public void putDeletion(long timestamp, long deletedAt) {
     putInt(timestamp == NO_TIMESTAMP ? Integer.MAX_VALUE : (int) deletedAt);
     putLong(timestamp);

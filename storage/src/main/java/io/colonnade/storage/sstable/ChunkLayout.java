@@ -10,13 +10,16 @@ abstract class ChunkLayout {
 
   abstract long dataLength();
 
-  /** The position in the file of a chunk; for the one after the last, the end of the last. */
+  /** A chunk's position in the file. For the number after the last chunk, where the last ends. */
   abstract long offset(long chunk);
 
   abstract Decoder newDecoder();
 
   /** The error for a chunk that fails, naming every file that may be to blame. */
   abstract ColonnadeException damaged(long chunk, String what);
+
+  /** Frees what can be loaded again. */
+  void release() {}
 
   final long chunks() {
     return (dataLength() + chunkLength() - 1) / chunkLength();

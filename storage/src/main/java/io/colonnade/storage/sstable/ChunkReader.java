@@ -6,12 +6,15 @@ public interface ChunkReader extends AutoCloseable {
   int chunkLength();
 
   /**
-   * Puts into {@code target}, which must have room, the chunk that starts at this multiple of
-   * {@link #chunkLength}, and returns its length. A chunk past the end of the data is damage.
+   * Decodes into {@code target}, which must have room, the chunk that starts at this multiple of
+   * {@link #chunkLength}, and returns its length. Asking for one past the end is reported as
+   * damage.
    */
   int read(long chunkStart, byte[] target, int offset);
 
-  /** Says that the caller will read on to about here. Without it, nothing is read ahead. */
+  /**
+   * Announces that the caller will read up to about this position. Otherwise nothing is read ahead.
+   */
   void expect(long endPosition);
 
   @Override

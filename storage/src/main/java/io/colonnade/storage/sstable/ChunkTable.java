@@ -4,7 +4,7 @@ import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.table.Counters;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
-/** A component's array of one number a chunk, loaded by the page as threads come to need it. */
+/** The array in a component that has one number for each chunk, loaded page by page as needed. */
 final class ChunkTable {
   private static final int PAGE_BYTES = 64 << 10;
 
@@ -14,7 +14,7 @@ final class ChunkTable {
   private final int width;
   private final AtomicReferenceArray<byte[]> pages;
 
-  /** The array runs from {@code start} to the end of the file. */
+  /** The array starts at {@code start}, and each of its numbers has {@code width} bytes. */
   ChunkTable(Components files, Component component, long start, int width) {
     this.files = files;
     this.component = component;
@@ -23,7 +23,7 @@ final class ChunkTable {
     pages = new AtomicReferenceArray<>((int) (files.length(component) / PAGE_BYTES + 1));
   }
 
-  /** Takes an array of one page from an input that stands at its start, which saves a request. */
+  /** Saves a request by copying the array from an input at its start, if it fits in one page. */
   void takeIfShort(ByteInput in) {
     if (in.remaining() < PAGE_BYTES) {
       pages.set(0, in.readBytes((int) in.remaining()));

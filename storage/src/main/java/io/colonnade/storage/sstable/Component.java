@@ -15,7 +15,9 @@ public enum Component {
   CRC("CRC.db"),
   DIGEST("Digest.crc32"),
   TOC("TOC.txt"),
-  /** Never read; it tells that ScyllaDB wrote the others. */
+  /**
+   * ScyllaDB's own metadata. It tells who wrote the other components, and may hold their digests.
+   */
   SCYLLA("Scylla.db");
 
   private final String suffix;

@@ -4,17 +4,18 @@ import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.table.Counters;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counted reads of one component. A merge may hold thousands of these, so only a few in a JVM keep
- * their file open and read far ahead; the others open it for each read.
+ * Reads one component, and counts requests and bytes. A merge may hold thousands of these, so only
+ * a few in a JVM keep their file open and read far ahead. The others open it for each read.
  */
 final class ComponentFile implements AutoCloseable {
-  /** Fewer than the connections in the pool of an object store's client. */
+  /** This stays below the size of an object store client's connection pool. */
   static final int MAX_KEPT_OPEN = 64;
 
-  private static final int CROWDED_REQUEST_BYTES = 64 << 10;
+  private static final int MIN_REQUEST_BYTES = 64 << 10;
   private static final Semaphore KEPT_OPEN = new Semaphore(MAX_KEPT_OPEN);
 
   private final Components files;
@@ -52,11 +53,11 @@ final class ComponentFile implements AutoCloseable {
     return length;
   }
 
-  /** The most that is worth reading ahead. */
+  /** How many bytes to read ahead at most. A reader that cannot keep its file open gets fewer. */
   int requestBytes() {
     return source != null || KEPT_OPEN.availablePermits() > 0
         ? files.requestBytes()
-        : Math.max(CROWDED_REQUEST_BYTES, files.requestBytes() / 8);
+        : Math.max(MIN_REQUEST_BYTES, files.requestBytes() / 8);
   }
 
   void read(long position, byte[] target, int offset, int count) {
@@ -76,6 +77,18 @@ final class ComponentFile implements AutoCloseable {
     }
     counters.add(Counters.Kind.REQUESTS, 1);
     counters.add(Counters.Kind.BYTES_READ, count);
+  }
+
+  /** Reads the whole component. */
+  long crc32() {
+    CRC32 crc = new CRC32();
+    byte[] buffer = new byte[(int) Math.min(length, requestBytes())];
+    for (long at = 0; at < length; at += buffer.length) {
+      int count = (int) Math.min(buffer.length, length - at);
+      read(at, buffer, 0, count);
+      crc.update(buffer, 0, count);
+    }
+    return crc.getValue();
   }
 
   @Override

@@ -32,13 +32,13 @@ public interface Components extends Serializable {
 
   Source open(Component component) throws IOException;
 
-  /** Equal only for the same files with the same content: it changes when one is replaced. */
+  /** A cache key. It differs between SSTables, and changes when one of the files is replaced. */
   String identity();
 
   /** The size of request at which a sequential read runs at full speed. */
   int requestBytes();
 
-  /** How much of a sequential read takes the time of one seek and of getting up to speed again. */
+  /** The cost of one seek, as the number of bytes that a sequential read gets in the same time. */
   default int seekBytes() {
     return 32 << 10;
   }

@@ -8,16 +8,18 @@ import java.io.IOException;
 import java.util.zip.CRC32;
 
 /**
- * Chunks as CompressionInfo.db lists them, each followed by the CRC32 of its stored bytes. That
- * file holds the compressor, its options, the chunk length, from {@code na} on the size at which a
- * chunk is stored raw, the data's length, and the chunks' count and offsets.
+ * Compressed data: chunks, each followed by the CRC32 of its stored bytes. CompressionInfo.db holds
+ * the compressor, its options, the chunk length, from {@code na} on the size at which a chunk is
+ * stored raw, the data's length, and the chunks' count and offsets. It may also hold a {@link
+ * CompressionDictionary}.
  */
 final class CompressedLayout extends ChunkLayout {
-  /** More than any compressor makes of no bytes, with the checksum. */
+  /** The most that an empty chunk can take up with any compressor, including its checksum. */
   private static final int MAX_EMPTY_CHUNK = 24;
 
   private final Components files;
   private final Compressor compressor;
+  private final CompressionDictionary dictionary;
   private final int chunkLength;
   private final int rawFrom;
   private final long dataLength;
@@ -31,20 +33,23 @@ final class CompressedLayout extends ChunkLayout {
           Compressor.named(
               new String(in.readBytes(in.readShort()), UTF_8),
               files.path(Component.COMPRESSION_INFO));
-      for (long strings = 2L * in.readInt(); strings > 0; strings--) {
-        in.skip(in.readShort());
-      }
+      dictionary = new CompressionDictionary(files);
+      dictionary.readOptions(in);
       chunkLength = readChunkLength(in);
       rawFrom = files.version().hasMaxCompressedLength() ? in.readInt() : Integer.MAX_VALUE;
       dataLength = in.readLong();
       storedChunks = in.readInt();
+      long offsetBytes = (long) storedChunks * Long.BYTES;
+      in.require(offsetBytes);
       offsets = new ChunkTable(files, Component.COMPRESSION_INFO, in.position(), Long.BYTES);
-      long offsetBytes = in.remaining();
+      long offsetsEnd = in.position() + offsetBytes;
       offsets.takeIfShort(in);
-      if (dataLength <= 0
-          || offsetBytes != (long) storedChunks * Long.BYTES
-          || dataLength > (long) storedChunks * chunkLength
-          || !restIsEmpty()) {
+      if (in.seek(offsetsEnd).remaining() > 0 && files.version().mayEndWithDictionary()) {
+        dictionary.readTrailer(in);
+      } else if (in.remaining() > 0) {
+        throw in.damaged("bytes follow its chunk offsets");
+      }
+      if (dataLength <= 0 || dataLength > (long) storedChunks * chunkLength || !restIsEmpty()) {
         throw in.damaged("its chunks do not add up to " + dataLength + " bytes");
       }
     }
@@ -74,7 +79,16 @@ final class CompressedLayout extends ChunkLayout {
 
   @Override
   Decoder newDecoder() {
-    return new Decompressor();
+    try {
+      return new Decompressor(compressor.newCodec(dictionary.bytes()));
+    } catch (IOException e) {
+      throw damaged(0, "the dictionary cannot be loaded: " + e.getMessage());
+    }
+  }
+
+  @Override
+  void release() {
+    dictionary.release();
   }
 
   /** Compaction can leave empty chunks after the data. */
@@ -85,7 +99,11 @@ final class CompressedLayout extends ChunkLayout {
 
   private final class Decompressor implements Decoder {
     private final CRC32 crc = new CRC32();
-    private final Compressor.Codec codec = compressor.newCodec();
+    private final Compressor.Codec codec;
+
+    Decompressor(Compressor.Codec codec) {
+      this.codec = codec;
+    }
 
     @Override
     public void decode(
@@ -99,7 +117,7 @@ final class CompressedLayout extends ChunkLayout {
       if ((int) crc.getValue() != BigEndian.getInt(stored, at + payload)) {
         throw damaged(chunk, "its checksum does not match");
       }
-      // A short chunk that is stored raw is padded, so that its size tells that it is raw.
+      // Only its size marks a chunk as raw, so a short last chunk is padded to that size.
       if (payload >= rawFrom && payload == Math.max(length, rawFrom)) {
         System.arraycopy(stored, at, target, offset, length);
         return;

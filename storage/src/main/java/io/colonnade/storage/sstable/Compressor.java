@@ -11,38 +11,35 @@ import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
 import org.xerial.snappy.Snappy;
 
-/** Cassandra's compressors. No codec writes past the length it is given, whatever its input. */
+/** The servers' compressors. No codec writes past the length it is given, whatever its input. */
 enum Compressor {
-  LZ4("LZ4Compressor"),
-  SNAPPY("SnappyCompressor"),
-  DEFLATE("DeflateCompressor"),
-  ZSTD("ZstdCompressor"),
-  NOOP("NoopCompressor");
-
-  private final String className;
-
-  Compressor(String className) {
-    this.className = className;
-  }
+  LZ4,
+  SNAPPY,
+  DEFLATE,
+  ZSTD,
+  NOOP;
 
   static Compressor named(String name, String source) {
-    for (Compressor compressor : values()) {
-      if (name.equals(compressor.className)
-          || name.equals("org.apache.cassandra.io.compress." + compressor.className)) {
-        return compressor;
-      }
-    }
-    throw new ColonnadeException(
-        "%s names the compressor %.100s; supported are LZ4, Snappy, Deflate, Zstd and Noop"
-            .formatted(source, name));
+    return switch (name.replace("org.apache.cassandra.io.compress.", "")) {
+      case "LZ4Compressor", "LZ4WithDictsCompressor" -> LZ4;
+      case "SnappyCompressor" -> SNAPPY;
+      case "DeflateCompressor" -> DEFLATE;
+      case "ZstdCompressor", "ZstdWithDictsCompressor", "ZstdDictionaryCompressor" -> ZSTD;
+      case "NoopCompressor" -> NOOP;
+      default ->
+          throw new ColonnadeException(
+              "%s names the compressor %.100s; supported are LZ4, Snappy, Deflate, Zstd and Noop"
+                  .formatted(source, name));
+    };
   }
 
-  Codec newCodec() {
+  /** The dictionary is empty if the file has none. */
+  Codec newCodec(byte[] dictionary) throws IOException {
     return switch (this) {
-      case LZ4 -> new Lz4Codec();
+      case LZ4 -> dictionary.length == 0 ? new Lz4Codec() : new Lz4DictionaryCodec(dictionary);
       case SNAPPY -> Compressor::unsnap;
       case DEFLATE -> new DeflateCodec();
-      case ZSTD -> new ZstdCodec();
+      case ZSTD -> new ZstdCodec(dictionary);
       case NOOP -> Compressor::copy;
     };
   }
@@ -112,6 +109,17 @@ enum Compressor {
 
   private static final class ZstdCodec implements Codec {
     private final ZstdDecompressCtx context = new ZstdDecompressCtx();
+
+    ZstdCodec(byte[] dictionary) throws IOException {
+      try {
+        if (dictionary.length > 0) {
+          context.loadDict(dictionary);
+        }
+      } catch (ZstdException e) {
+        context.close();
+        throw new IOException(e.getMessage(), e);
+      }
+    }
 
     @Override
     public int decompress(byte[] stored, int at, int size, byte[] target, int offset, int length)

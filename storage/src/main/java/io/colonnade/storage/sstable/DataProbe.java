@@ -5,16 +5,15 @@ import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Counters;
 import org.jspecify.annotations.Nullable;
 
-/** Reads just enough of Data.db, whose checksums the indexes lack, to check what they claim. */
+/** Reads parts of Data.db to check what an index claims, since only the data has checksums. */
 final class DataProbe extends ByteInput {
-
   private final SSTable sstable;
   private final Component index;
   private final Counters counters;
   private final Values clustering = new Values();
   private final StoredDeletion deletion = new StoredDeletion();
   private @Nullable ChunkReader chunks;
-  private long runStart;
+  private long sequentialFrom;
 
   /** A probe that blames {@code index} for positions at which the data makes no sense. */
   DataProbe(SSTable sstable, Component index, Counters counters) {
@@ -45,8 +44,8 @@ final class DataProbe extends ByteInput {
   }
 
   /**
-   * Walks a block of rows, which must end exactly at {@code end}, and changes {@code open} as its
-   * range markers do.
+   * Reads through a block of rows, which must end exactly at {@code end}, and applies its range
+   * markers to {@code open}.
    */
   void replay(long start, long end, StoredDeletion open) {
     seek(start);
@@ -73,7 +72,9 @@ final class DataProbe extends ByteInput {
     }
   }
 
-  /** Of a marker's one or two deletions, the last is the one that it opens, if any. */
+  /**
+   * A marker has one or two deletions. Unless it only ends a range, the last is the one it opens.
+   */
   private void readMarker(StoredDeletion open) {
     SerializationHeader header = sstable.header();
     int kind = readByte();
@@ -97,9 +98,9 @@ final class DataProbe extends ByteInput {
     }
     long start = at - at % chunks.chunkLength();
     if (start != windowStart + windowLength) {
-      runStart = start;
+      sequentialFrom = start;
     }
-    chunks.expect(start + (start - runStart));
+    chunks.expect(start + (start - sequentialFrom));
     windowLength = 0;
     windowStart = start;
     windowLength = chunks.read(start, window, 0);

@@ -28,8 +28,9 @@ public final class FileHeader {
   /**
    * Describes a file.
    *
-   * @param columns those that may have cells; key columns are ignored
-   * @param timestampBase any timestamp can be written, but those just above this are shortest
+   * @param columns the columns that may have cells; key columns are ignored
+   * @param timestampBase any timestamp can be written, but those just above this take the fewest
+   *     bytes
    */
   public FileHeader(TableSchema schema, List<Column> columns, long timestampBase) {
     this.schema = schema;

@@ -15,12 +15,12 @@ final class FileInput extends ByteInput {
     file = new ComponentFile(files, component, counters);
   }
 
-  /** For metadata, which is read once and cached, and so is no task's cost. */
+  /** For metadata, which is read once and cached, and so is not counted for any task. */
   FileInput(Components files, Component component) {
     this(files, component, new Counters());
   }
 
-  /** Reads from the whole component, which another reader has fetched and nobody changes. */
+  /** Uses an array that holds the whole component as the window. The array is never changed. */
   void share(byte[] whole) {
     window = whole;
     windowStart = 0;

@@ -5,8 +5,8 @@ import io.colonnade.storage.model.ring.Partitioner;
 import io.colonnade.storage.table.Counters;
 
 /**
- * What both kinds of index share: entries must ascend, and a key counts as absent only once Data.db
- * confirms the entries on both sides of it.
+ * The logic that Index.db and the tries share. Entries must ascend, and a key counts as absent only
+ * once Data.db has confirmed the entries on both sides of it.
  */
 abstract class IndexCursor implements PartitionIndex {
   final SSTable sstable;
@@ -138,7 +138,7 @@ abstract class IndexCursor implements PartitionIndex {
     }
   }
 
-  /** A partition's key and position, reused for later ones. */
+  /** A partition's key and position. The object is reused. */
   final class Entry {
     byte[] key = new byte[32];
     int keyLength;

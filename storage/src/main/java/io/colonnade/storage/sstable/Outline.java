@@ -32,7 +32,7 @@ public record Outline(
     return Math.max(1, Math.min(statistics.partitions(), dataLength));
   }
 
-  /** Of the same file with all its timestamps later by {@code shift}. */
+  /** The outline of the same file with {@code shift} added to all its timestamps. */
   public Outline shifted(long shift) {
     return new Outline(partitioner, tokens, dataLength, statistics.shifted(shift), hasStatics);
   }

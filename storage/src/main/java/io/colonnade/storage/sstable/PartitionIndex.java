@@ -4,10 +4,10 @@ import io.colonnade.storage.model.ring.PartitionKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor over a file's partitions, which starts before the first. For one thread.
+ * A cursor over a file's partitions, which starts before the first. Not thread-safe.
  *
- * <p>Damage never makes it pass over a partition silently, provided that whoever reads one checks
- * that Data.db has this {@link #key} at this {@link #position}.
+ * <p>Damage never makes it skip a partition silently, provided that the caller checks that Data.db
+ * has this {@link #key} at this {@link #position}.
  */
 public interface PartitionIndex extends AutoCloseable {
   /**

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Uncompressed data. CRC.db holds a chunk length and each chunk's CRC32. Without it there is only
- * Digest.crc32, of the whole file: whoever reads the first chunk, as every full read does, or any
- * chunk of a small file, checks that.
+ * Digest.crc32, which covers the whole file. That is checked when the first chunk is read, as it is
+ * in every full scan, or when any chunk of a small file is.
  */
 final class PlainLayout extends ChunkLayout {
   private static final int DEFAULT_CHUNK_LENGTH = 64 << 10;
@@ -80,17 +80,10 @@ final class PlainLayout extends ChunkLayout {
     if (digestMatched) {
       return;
     }
-    CRC32 crc = new CRC32();
     try (ComponentFile data = new ComponentFile(files, Component.DATA, new Counters());
         FileInput digest = new FileInput(files, Component.DIGEST)) {
-      byte[] buffer = new byte[(int) Math.min(data.length(), data.requestBytes())];
-      for (long at = 0; at < data.length(); at += buffer.length) {
-        int count = (int) Math.min(buffer.length, data.length() - at);
-        data.read(at, buffer, 0, count);
-        crc.update(buffer, 0, count);
-      }
       byte[] expected = digest.readBytes((int) Math.min(digest.length(), MAX_DIGEST_BYTES));
-      digestMatched = new String(expected, US_ASCII).strip().equals(Long.toString(crc.getValue()));
+      digestMatched = new String(expected, US_ASCII).strip().equals(Long.toString(data.crc32()));
     }
     if (!digestMatched) {
       throw new ColonnadeException(

@@ -4,7 +4,7 @@ import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.CellSink;
 import java.util.List;
 
-/** A sink with a short cut for the commonest row: one INSERT of every column, none multi-cell. */
+/** A sink with a fast path for the commonest row: one INSERT of all columns, none multi-cell. */
 public interface PlainRowSink extends CellSink {
   /** The regular columns that an offered row must have, in the order of cells. */
   List<Column> regulars();

@@ -12,7 +12,7 @@ final class Prefixes {
   private static final int ROW_KIND = 4;
   private static final int STATIC_KIND = 3;
 
-  private static final int VALUES_A_HEADER = 32;
+  private static final int VALUES_PER_HEADER = 32;
   private static final int EMPTY = 1;
   private static final int NULL = 2;
 
@@ -41,12 +41,14 @@ final class Prefixes {
     readValues(in, columns, columns.size(), target);
   }
 
-  /** Each 32 values follow a vint with two bits for each: empty, and null. */
+  /**
+   * Each group of 32 values starts with a vint that has two bits for each value: empty and null.
+   */
   private static void readValues(ByteInput in, List<Column> columns, int size, Values target) {
     target.clear();
     long header = 0;
     for (int i = 0; i < size; i++) {
-      header = i % VALUES_A_HEADER == 0 ? in.readVarInt() : header >>> 2;
+      header = i % VALUES_PER_HEADER == 0 ? in.readVarInt() : header >>> 2;
       if ((header & NULL) != 0) {
         target.addNull();
       } else {

@@ -2,9 +2,9 @@ package io.colonnade.storage.sstable;
 
 import io.colonnade.storage.table.Counters;
 
-/** Fetches runs of stored chunks with one request each, and decodes them as they are asked for. */
+/** Fetches several consecutive chunks with one request, and decodes each when it is asked for. */
 final class ReadAhead implements ChunkReader {
-  /** A compressor adds less than this to a chunk's length and a quarter. */
+  /** A stored chunk is at most a quarter larger than its data, plus this. */
   private static final int MAX_OVERHEAD = 1024;
 
   private final ChunkLayout layout;
@@ -75,7 +75,7 @@ final class ReadAhead implements ChunkReader {
     }
     int count = (int) (fetchEnd - start);
     if (stored.length < count) {
-      // Runs differ a little in size; the margin saves growing again for each longer one.
+      // Requests differ a little in size, so a margin saves growing the buffer for each larger one.
       stored = new byte[(int) Math.min(file.length(), count + count / 4)];
     }
     storedEnd = storedStart;

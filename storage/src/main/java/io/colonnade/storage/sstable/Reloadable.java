@@ -4,7 +4,9 @@ import java.lang.ref.WeakReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A value that is loaded when first needed, and once released is kept only while it is in use. */
+/**
+ * A value that is loaded when first needed. After {@link #release} it is only weakly referenced.
+ */
 final class Reloadable<T> {
   private final Supplier<T> load;
   private WeakReference<@Nullable T> last = new WeakReference<>(null);

@@ -27,10 +27,10 @@ public final class RowFlags {
 
   public static final int EXTENDED_IS_STATIC = 0x01;
 
-  /** In a materialized view: a later marker voids the row's deletion. */
+  /** In a materialized view, the row's deletion is shadowable: a later row marker cancels it. */
   public static final int EXTENDED_IS_SHADOWABLE = 0x02;
 
-  /** ScyllaDB's form of that: such a deletion follows any ordinary one. */
+  /** ScyllaDB's flag for a shadowable deletion, which it stores after any ordinary one. */
   public static final int EXTENDED_HAS_SHADOWABLE = 0x80;
 
   public static final int CELL_IS_DELETED = 0x01;

@@ -3,7 +3,7 @@ package io.colonnade.storage.sstable;
 import io.colonnade.storage.model.schema.Position;
 import org.jspecify.annotations.Nullable;
 
-/** The places in a large partition from which rows can be read. */
+/** The blocks of a large partition. Reading can start at any of them. */
 public interface RowIndex {
   int blocks();
 
@@ -16,9 +16,9 @@ public interface RowIndex {
   long openDeletedAt(int block);
 
   /**
-   * A position that is not after the block's first entry and not before any row of earlier blocks;
-   * null in a trie index, where the entry itself must be read. Only the second half of that promise
-   * survives damage, so use it to choose where to start, and let the data say where to stop.
+   * A position after all rows of earlier blocks, and not after this block's first row or marker. It
+   * is null in a trie index, where the row itself must be read. A damaged index can give one that
+   * is too late, so use it only to choose where to start reading, never where to stop.
    */
   @Nullable Position start(int block);
 }

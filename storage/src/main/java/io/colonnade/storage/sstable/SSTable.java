@@ -73,8 +73,8 @@ public final class SSTable {
   }
 
   /**
-   * The header to decode with, once it is checked that the file belongs to this table. It differs
-   * from {@link #header()} where Cassandra 3.0 left out that a user type is frozen.
+   * Checks that the file fits a table, and returns the header to decode with. It differs from
+   * {@link #header()} where Cassandra 3.0 left out that a user type is frozen.
    */
   public SerializationHeader header(TableSchema schema) {
     return new HeaderCheck(name(), version(), schema).apply(header());
@@ -99,14 +99,16 @@ public final class SSTable {
     return new TokenRange(keys.first().token() - 1, keys.last().token());
   }
 
-  /** Judged by the first and last key. Filter.db has no checksum, so it is never believed. */
+  /**
+   * Whether the key lies between the first and the last. Filter.db has no checksum and is not used.
+   */
   public boolean mayContain(PartitionKey key) {
     KeyRange keys = keys();
     return partitioner().compare(keys.first(), key) <= 0
         && partitioner().compare(key, keys.last()) <= 0;
   }
 
-  /** Samples with positions in the uncompressed data; of every partition, if that is cheap. */
+  /** Tokens with their positions in the uncompressed data. A small file gives every partition's. */
   public Samples samples() {
     return samples.get();
   }
@@ -143,14 +145,17 @@ public final class SSTable {
     return wholeIndex.get();
   }
 
-  /** Lets go of what grows with the partitions, since a plan holds every file of its table. */
+  /**
+   * Frees what can be loaded again, because a plan keeps this object for every file of its table.
+   */
   void release() {
     summary.release();
     samples.release();
     wholeIndex.release();
+    layout.release();
   }
 
-  /** About what this object holds once everything lazy is loaded. */
+  /** Roughly how many bytes this object holds once everything is loaded. */
   long maxMemory() {
     long perSample = 64;
     long columns =
@@ -168,9 +173,18 @@ public final class SSTable {
   private synchronized KeyRange keys() {
     if (keys == null) {
       KeyRange stored = metadata.keys();
-      keys = stored != null ? stored : summary.get().range();
+      keys = stored != null ? stored : keysFromIndex();
     }
     return keys;
+  }
+
+  private KeyRange keysFromIndex() {
+    if (!version().hasTrieIndexes()) {
+      return summary.get().range();
+    }
+    try (TrieIndex index = new TrieIndex(this, new Counters())) {
+      return index.keyRange();
+    }
   }
 
   private byte[] readWholeIndex() {
@@ -180,7 +194,7 @@ public final class SSTable {
     }
   }
 
-  /** Uncompressed data declares no length, so if cut between partitions it would look whole. */
+  /** Uncompressed data declares no length, so a file cut between partitions would look whole. */
   private synchronized void checkEnd() {
     if (!endChecked) {
       try (PartitionIndex index = openIndex(new Counters())) {
@@ -209,7 +223,7 @@ public final class SSTable {
         return index.probe(tokens(), TRIE_PROBES);
       }
     }
-    // Row indexes grow with their partitions, so a share of the index is about that of the data.
+    // Row indexes grow with their partitions, so index positions scale roughly to data positions.
     double scale = (double) dataLength() / files.length(Component.INDEX);
     Summary sampled = summary.get();
     Samples scaled = new Samples();

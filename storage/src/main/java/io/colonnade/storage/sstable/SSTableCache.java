@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The most recently used SSTables of this JVM, bounded by the memory that they can come to hold.
+ * The most recently used SSTables of this JVM, limited by the memory they take when fully loaded.
  */
 final class SSTableCache {
   private static final long MAX_BYTES = Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 16);

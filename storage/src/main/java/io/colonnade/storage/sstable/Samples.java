@@ -2,7 +2,10 @@ package io.colonnade.storage.sstable;
 
 import java.util.Arrays;
 
-/** Tokens that never descend, with rough positions in a file. For sizing splits, never coverage. */
+/**
+ * Tokens in order, with their rough positions in a file. They decide the sizes of splits, never
+ * which rows are read.
+ */
 public final class Samples {
   private long[] tokens = new long[8];
   private long[] positions = new long[8];

@@ -5,12 +5,12 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file says of its content. Before {@code na} this has no checksum, so its numbers are
- * estimates, it has no bounds, and it may always have partition deletions.
+ * What Statistics.db says of a file's content. Before {@code na} it has no checksum, so its numbers
+ * are only estimates, its bounds are not used, and partition deletions are assumed.
  *
  * @param clusteringBounds covers every row and range deletion, but not static rows or partition
  *     deletions; null unless it can be trusted
- * @param onlyLiveCells known to hold no deletion and nothing that expires
+ * @param onlyLiveCells whether the file is known to hold no deletion and nothing that expires
  */
 public record Statistics(
     long partitions,

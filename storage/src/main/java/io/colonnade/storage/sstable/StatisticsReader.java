@@ -43,7 +43,8 @@ final class StatisticsReader {
 
   StatisticsReader(Components files) {
     version = files.version();
-    infersFreezing = !version.marksFrozenUserTypes() && !files.has(Component.SCYLLA);
+    boolean byScylla = files.has(Component.SCYLLA) || version.hasTrieIndexes();
+    infersFreezing = !version.marksFrozenUserTypes() && !byScylla;
     path = files.path(Component.STATISTICS);
     try (FileInput in = new FileInput(files, Component.STATISTICS)) {
       if (in.length() > MAX_BYTES) {
@@ -165,7 +166,7 @@ final class StatisticsReader {
 
   private Statistics readStatistics(ByteInput in) {
     long partitions = readHistogramTotal(in);
-    readHistogramTotal(in); // cells a partition
+    readHistogramTotal(in); // the histogram of cells per partition
     in.skip(COMMIT_LOG_POSITION_BYTES);
     long minTimestamp = in.readLong();
     long maxTimestamp = in.readLong();

@@ -3,7 +3,7 @@ package io.colonnade.storage.sstable;
 import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.table.CellSink;
 
-/** A deletion in the full form that partition headers and indexes use, reused for the next. */
+/** A deletion as partition headers and indexes store it, without deltas. The object is reused. */
 public final class StoredDeletion {
   private static final int LIVE = 0x80;
   private static final int FULL_BYTES = Long.BYTES + Integer.BYTES;
@@ -33,7 +33,7 @@ public final class StoredDeletion {
     return deletedAt;
   }
 
-  /** The size of the deletion that starts with this unsigned byte, or 0 if none does. */
+  /** The size of the deletion that starts with this unsigned byte, or 0 if the byte is invalid. */
   public static int sizeAt(int first, Version version) {
     if (first < LIVE || !version.hasUnsignedDeletionTime()) {
       return FULL_BYTES;
@@ -42,7 +42,8 @@ public final class StoredDeletion {
   }
 
   /**
-   * int32 seconds and int64 timestamp; from oa on, one flag byte or the two the other way round.
+   * Reads int32 seconds and an int64 timestamp. From {@code oa} on they come in the opposite order,
+   * and the single byte 0x80 stands for no deletion.
    */
   public void read(byte[] bytes, int at, Version version) {
     boolean swapped = version.hasUnsignedDeletionTime();
@@ -54,6 +55,12 @@ public final class StoredDeletion {
         timestamp == CellSink.NO_TIMESTAMP
             ? CellSink.NEVER
             : Integer.toUnsignedLong(BigEndian.getInt(bytes, swapped ? at + Long.BYTES : at));
+  }
+
+  /** Rows.db always has the timestamp first and no flag byte. ScyllaDB's may be negative. */
+  void readFromTrie(ByteInput in) {
+    timestamp = in.readLong();
+    deletedAt = Integer.toUnsignedLong(in.readInt());
   }
 
   void read(ByteInput in, Version version) {

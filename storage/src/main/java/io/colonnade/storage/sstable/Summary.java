@@ -11,9 +11,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some of the keys of Index.db with their positions in it. Summary.db is used if its first and last
- * keys are the index's. Otherwise the index is read through, and its ends are checked against
- * Data.db.
+ * A sample of the keys of Index.db, with their positions in it. Summary.db is used if its first and
+ * last keys match the index. Otherwise the whole index is read, and its first and last entries are
+ * checked against Data.db.
  */
 final class Summary {
   private static final int INTERVAL = 128;

@@ -4,14 +4,17 @@ import io.colonnade.storage.model.ring.PartitionKey;
 import io.colonnade.storage.model.ring.TokenRange;
 import io.colonnade.storage.model.schema.VarInt;
 import io.colonnade.storage.table.Counters;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Partitions.db: a trie of the shortest prefixes that tell keys apart, whose root is named by the
- * file's last eight bytes. A payload is the complement of a position in Data.db, or a position in
- * Rows.db, where the key, the data's position, the root of a trie of blocks and their count stand.
- * A damaged trie can lose a branch without a trace, so each partition must start where the last
- * ended.
+ * Partitions.db: a trie of the shortest prefixes that tell the keys apart. The file's last eight
+ * bytes are the position of its root. A payload is either the complement of a position in Data.db,
+ * or the position of an entry in Rows.db. Such an entry holds the key, the position in Data.db, the
+ * root of the partition's trie of blocks, and the number of blocks.
+ *
+ * <p>A damaged trie can lose a branch without a trace, so each partition is checked to start where
+ * the previous one ended.
  */
 final class TrieIndex extends IndexCursor {
   private static final int HAS_HASH_BYTE = 8;
@@ -33,6 +36,22 @@ final class TrieIndex extends IndexCursor {
     partitionsFile = new FileInput(sstable.files(), Component.PARTITIONS, counters);
     rowsFile = new FileInput(sstable.files(), Component.ROWS, counters);
     partitions = new Trie(partitionsFile);
+  }
+
+  /**
+   * The first and last key, for ScyllaDB's files, whose Statistics.db lacks them. The footer of
+   * Partitions.db has them too, but without a checksum, so they are taken from the partitions with
+   * which Data.db starts and ends. The cursor must not have moved yet.
+   */
+  KeyRange keyRange() {
+    next();
+    PartitionKey first = confirmedKey(position(), key(), keyLength());
+    partitions.last(root);
+    readPayload(scratch);
+    if (endOfPartition() != data.length()) {
+      throw data.damaged("they end with different partitions");
+    }
+    return new KeyRange(first, confirmedKey(partition, scratch.key, scratch.keyLength));
   }
 
   /** Positions at evenly spaced tokens. */
@@ -94,7 +113,7 @@ final class TrieIndex extends IndexCursor {
   @Override
   public @Nullable RowIndex rows() {
     if (rows == null && rowsRoot != NO_ROW_INDEX) {
-      rows = new TrieRowIndex(sstable, rowsFile, data, partition, rowsRoot, blocks);
+      rows = new TrieRowIndex(rowsFile, data, partition, rowsRoot, blocks);
     }
     return rows;
   }
@@ -105,6 +124,13 @@ final class TrieIndex extends IndexCursor {
         rowsFile) {
       partitionsFile.close();
     }
+  }
+
+  private PartitionKey confirmedKey(long position, byte[] key, int keyLength) {
+    if (!data.hasKeyAt(position, key, keyLength)) {
+      throw data.damaged("they hold different keys");
+    }
+    return sstable.partitioner().key(Arrays.copyOf(key, keyLength));
   }
 
   private void readPayload(Entry entry) {

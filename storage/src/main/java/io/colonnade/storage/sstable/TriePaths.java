@@ -17,7 +17,7 @@ final class TriePaths {
 
   private TriePaths() {}
 
-  /** A path that is close to the key's, and not after it. */
+  /** A prefix of the key's path, or a path shortly before it. */
   static byte[] lowerBound(Partitioner partitioner, PartitionKey key) {
     ByteArrayOutputStream path = new ByteArrayOutputStream();
     path.write(NEXT_COMPONENT);
@@ -25,7 +25,7 @@ final class TriePaths {
     if (partitioner == Partitioner.MURMUR3) {
       path.writeBytes(token);
     } else if (key.token() <= Long.MIN_VALUE + 1) {
-      // The lowest tokens are raised to this one, so it says nothing about their bytes.
+      // Several of the lowest keys share this token, so their paths cannot be told from it.
       return path.toByteArray();
     } else if (partitioner == Partitioner.RANDOM) {
       byte[] number = new BigInteger(1, token).shiftLeft(63).toByteArray();

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's trie in Rows.db. A payload is a block's offset and, if flagged, the range
- * deletion open at its start; one more entry marks the partition's last byte. A trie cannot be
- * entered by number, so it is walked once, keeping evenly spaced blocks if there are very many.
+ * deletion that is open at its start. One more entry points to the partition's last byte. A trie
+ * cannot find its nth entry, so it is walked once. Of very many blocks, evenly spaced ones are
+ * kept.
  */
 final class TrieRowIndex implements RowIndex {
   private static final int MAX_BLOCKS = 1 << 15;
@@ -19,8 +20,7 @@ final class TrieRowIndex implements RowIndex {
   private final StoredDeletion[] openDeletions;
   private final BitSet confirmed = new BitSet();
 
-  TrieRowIndex(
-      SSTable sstable, ByteInput in, DataProbe data, long partition, long root, long blocks) {
+  TrieRowIndex(ByteInput in, DataProbe data, long partition, long root, long blocks) {
     this.data = data;
     if (blocks <= 0 || blocks > in.length()) {
       throw in.damaged("a partition has " + blocks + " blocks");
@@ -39,7 +39,7 @@ final class TrieRowIndex implements RowIndex {
         positions[slot] = position;
         if ((trie.flags() & HAS_OPEN_DELETION) != 0) {
           openDeletions[slot] = new StoredDeletion();
-          openDeletions[slot].read(in, sstable.version());
+          openDeletions[slot].readFromTrie(in);
         }
       }
       long earlier = position;
@@ -88,7 +88,9 @@ final class TrieRowIndex implements RowIndex {
     return null;
   }
 
-  /** Only Data.db repeats what an entry says, so the rows from the one before must lead to it. */
+  /**
+   * Checks an entry against Data.db: the previous block's rows must end there, with its deletion.
+   */
   private void confirm(int block) {
     if (confirmed.get(block)) {
       return;

@@ -2,14 +2,10 @@ package io.colonnade.storage.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
-import io.colonnade.storage.model.schema.MalformedValueException;
-import io.colonnade.storage.model.schema.Parts;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.TableSchema;
-import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Cell;
 import java.util.HashMap;
@@ -26,7 +22,7 @@ final class CellRows extends LiveCells {
   private final int clusteringColumns;
   private final Map<String, byte[]> names = new HashMap<>();
   private final Values row = new Values();
-  private final Values value = new Values();
+  private final CellText text = new CellText();
 
   /** The list whose cells came last in this row, and how many of them were live. */
   private String list = "";
@@ -55,22 +51,13 @@ final class CellRows extends LiveCells {
     while (row.size() < clusteringColumns) {
       row.addNull();
     }
-    CqlType type = column.type();
-    if (type.isMultiCell()) {
-      type = addElementName(column, cell);
+    row.add(column.type().isMultiCell() ? elementName(column, cell) : names.get(column.name()));
+    if (readsValue) {
+      text.addValue(column, cell, row);
     } else {
-      row.add(names.get(column.name()));
-    }
-    boolean isCounter = type == ScalarType.COUNTER;
-    if (!readsValue) {
       row.addNull();
-    } else if (column.type() instanceof CqlType.SetOf set && !set.frozen()) {
-      addText(type, cell.bytes, cell.pathOffset, cell.pathLength);
-    } else {
-      value.clear();
-      addValue(cell, isCounter, value);
-      addText(type, value.bytes(), 0, value.length(0));
     }
+    boolean isCounter = CellText.valueType(column, cell) == ScalarType.COUNTER;
     rows.add(row, isCounter ? null : cell);
   }
 
@@ -82,36 +69,12 @@ final class CellRows extends LiveCells {
   @Override
   public void endPartition() {}
 
-  /** Returns the type of the element. */
-  private CqlType addElementName(Column column, Cell cell) {
-    CqlType type = column.type();
-    String selector;
-    int part = type instanceof CqlType.MapOf ? 1 : 0;
-    if (type instanceof CqlType.UserType user) {
-      part = cell.pathLength == Short.BYTES ? BigEndian.getShort(cell.bytes, cell.pathOffset) : -1;
-      if (part < 0 || part >= user.fields().size()) {
-        throw new MalformedValueException(type);
-      }
-      selector = "." + user.fieldName(part);
-    } else if (type instanceof CqlType.ListOf) {
-      listSize = column.name().equals(list) ? listSize + 1 : 1;
-      list = column.name();
-      selector = "[" + (listSize - 1) + "]";
-    } else {
-      CqlType keys = Parts.typeOf(type, 0);
-      selector = "[" + ValueText.literal(keys, cell.bytes, cell.pathOffset, cell.pathLength) + "]";
+  private byte[] elementName(Column column, Cell cell) {
+    if (!(column.type() instanceof CqlType.ListOf)) {
+      return CellText.elementName(column, cell).getBytes(UTF_8);
     }
-    row.add((column.name() + selector).getBytes(UTF_8));
-    return Parts.typeOf(type, part);
-  }
-
-  private void addText(CqlType type, byte[] bytes, int offset, int length) {
-    if (type == ScalarType.TEXT || type == ScalarType.ASCII) {
-      row.add(bytes, offset, length);
-    } else if (length == 0 && !(type instanceof ScalarType scalar && scalar.hasEmptyValue())) {
-      row.addNull();
-    } else {
-      row.add(ValueText.format(type, bytes, offset, length).getBytes(UTF_8));
-    }
+    listSize = column.name().equals(list) ? listSize + 1 : 1;
+    list = column.name();
+    return (list + "[" + (listSize - 1) + "]").getBytes(UTF_8);
   }
 }

@@ -14,8 +14,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a family whose table has one row a column, by showing the back end's own vectors. It copies
- * only a batch that has rows without a value, which a row marker keeps after their cell is gone.
+ * Reads a family whose stored rows are each one column, by passing on the back end's own vectors. A
+ * row marker can outlive its cell and leave a row without a value. Only a batch that has such rows
+ * is copied, to leave them out.
  */
 final class DirectReader implements BatchReader {
   private static final int NONE = -1;
@@ -25,7 +26,7 @@ final class DirectReader implements BatchReader {
   /** For each field, its place in the source's batches. */
   private final int[] places;
 
-  /** The place of the value's write time, which is null in a row that is no column. */
+  /** The place of the value's write time, which is null in a row whose cell is gone. */
   private final int liveness;
 
   private final Batch copy;
@@ -53,7 +54,7 @@ final class DirectReader implements BatchReader {
                 request.slices(),
                 request.now(),
                 request.splitting(),
-                // The rows at a partition's ends may be no columns.
+                // A partition's first and last rows may have no value, so more may be needed.
                 hasMarkers ? ScanRequest.Ends.ALL_ROWS : request.ends(),
                 request.rowsPerSplit(),
                 List.of()));

@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two kinds of column family. A new one is a plain CQL table whose comment says what it is,
- * since a comment is what a store, a cluster and a snapshot all keep.
+ * The two kinds of column family. A new family is a plain CQL table whose comment names its kind,
+ * because stores, clusters and snapshots all keep a table's comment.
  */
 public enum Family {
   /** A row key maps to columns sorted by name. */
@@ -49,7 +49,7 @@ public enum Family {
         : STANDARD;
   }
 
-  /** As users spell it. */
+  /** The name as users type it. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }
@@ -64,7 +64,7 @@ public enum Family {
     }
     columns.add(new Column(NAME, name.freeze(), Kind.CLUSTERING));
     columns.add(new Column(VALUE, value.freeze(), Kind.REGULAR));
-    // The parser knows which types a key may have.
+    // Going through the parser refuses the types that a key may not have.
     String script = CqlDdl.script(new TableSchema("family", "family", columns));
     return CqlParser.parseTable(script, "", "").named(keyspace, table);
   }
@@ -87,12 +87,12 @@ public enum Family {
         options);
   }
 
-  /** One row a column: the key, any super name, the name, the value and the timestamp. */
+  /** The view with one row for each column: key, super name if any, name, value and timestamp. */
   public Table flat(Table stored) {
     return new FlatTable(stored, layout(stored));
   }
 
-  /** One row a key, with its columns as a sorted map. */
+  /** The view with one row for each key, which has its columns as a sorted map. */
   public Table nested(Table stored) {
     return new NestedTable(stored, layout(stored));
   }

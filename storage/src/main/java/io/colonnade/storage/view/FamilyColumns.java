@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a table's cells into a family's live columns, in the order of their names. Declared columns
- * are stored before the others, so they are held back until their place comes.
+ * are stored before the dynamic ones, so they are buffered and merged in by name.
  */
 abstract class FamilyColumns extends LiveCells {
   final RowBatcher rows;
@@ -102,7 +102,10 @@ abstract class FamilyColumns extends LiveCells {
     held[heldCount++] = known;
   }
 
-  /** A name is stored in both places if it was declared after it was first written. */
+  /**
+   * Emits a dynamic column after the declared ones that sort before it. One name has both kinds of
+   * cell if the column was declared after it was first written.
+   */
   private void merge(byte[] bytes, int offset, int length, Cell cell) {
     Cell winner = cell;
     while (released < heldCount) {

@@ -87,7 +87,9 @@ record FamilyLayout(
     return column != null && column.type() instanceof CqlType.MapOf ? column : null;
   }
 
-  /** The stored column whose cells are the family's columns, one to a row, or null if none is. */
+  /**
+   * If each stored row is exactly one of the family's columns, the stored column with its value.
+   */
   @Nullable Column soleValue() {
     return form != Form.MAP && declared.isEmpty() ? dynamic : null;
   }

@@ -15,7 +15,7 @@ import java.util.List;
 record FamilyWrite(TableWrite stored, FamilyLayout layout, WriteRequest request, Rows rows)
     implements TableWrite {
 
-  /** Makes, on an executor, what takes the view's rows apart. */
+  /** Makes, on an executor, the writer that turns the view's rows into stored ones. */
   @FunctionalInterface
   interface Rows extends Serializable {
     RowWriter into(RowWriter flat);

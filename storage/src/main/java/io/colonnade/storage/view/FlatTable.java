@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A family with one row a column. */
+/** A family with one row for each column. */
 final class FlatTable extends TableView {
   private final FamilyLayout layout;
 
@@ -101,7 +101,9 @@ final class FlatTable extends TableView {
     stored.delete(deletion);
   }
 
-  /** The stored row of the one name that the slices hold, or null if they hold another shape. */
+  /**
+   * If the slices select exactly one composite name, the slice of its stored row; otherwise null.
+   */
   private @Nullable Slice compositeColumn(List<Slice> slices) {
     Values name = slices.size() == 1 ? slices.get(0).start().prefix() : new Values();
     if (name.size() != 1 || !name.equals(slices.get(0).end().prefix())) {
@@ -126,7 +128,7 @@ final class FlatTable extends TableView {
                 slice -> slice.start().prefix().size() < 2 && slice.end().prefix().size() < 2);
   }
 
-  /** Slices of the stored table that hold all the columns in these. */
+  /** Slices of the stored table that cover these slices of the view. */
   private List<Slice> covering(List<Slice> slices) {
     ClusteringOrder order = new ClusteringOrder(schema().clustering());
     if (layout.form() == Form.MAP) {

@@ -8,7 +8,7 @@ import io.colonnade.storage.table.CounterShards;
 
 /** A sink that ignores deletions, since a back end leaves out whatever they hide. */
 abstract class LiveCells implements CellSink {
-  /** Of the present row; empty in the static one. */
+  /** The clustering of the current row; empty in the static row. */
   final Values clustering = new Values();
 
   /** Adds a cell's value as CQL gives it, which for a counter is its total. */

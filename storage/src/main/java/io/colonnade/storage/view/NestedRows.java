@@ -20,10 +20,10 @@ final class NestedRows extends FamilyColumns {
   private final boolean wanted;
   private final Values fields = new Values();
 
-  /** Names and columns in turn, of the row or of its last super column. */
+  /** Alternating names and columns, of the row or of its current super column. */
   private final Values columns = new Values();
 
-  /** Super names and maps in turn. While {@link #columns} has any, the last is their name. */
+  /** Alternating super names and maps. If {@link #columns} is not empty, its super name is last. */
   private final Values superColumns = new Values();
 
   private final Values row = new Values();

@@ -18,7 +18,10 @@ import io.colonnade.storage.table.WriteRequest;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A family with one row a key: {@code map<name, struct<value, timestamp>>}, or a map of those. */
+/**
+ * A family with one row for each key, whose columns are a {@code map<name, struct<value,
+ * timestamp>>}, or for a super family a map of those.
+ */
 final class NestedTable extends TableView {
   private final FamilyLayout layout;
   private final Column map;

@@ -12,7 +12,7 @@ import java.util.List;
 final class NestedWriter implements RowWriter {
   private final RowWriter target;
 
-  /** A walker for each level of maps, then one for a column's value and timestamp. */
+  /** A reader for each level of maps, then one for a column's value and timestamp. */
   private final List<Parts> levels = new ArrayList<>();
 
   private final Values flat = new Values();

@@ -12,16 +12,17 @@ import io.colonnade.storage.model.vector.UnrepresentableValueException;
 import io.colonnade.storage.model.vector.Vector;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.Cell;
-import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a view's rows into batches of the fields asked for. A view's columns are its partition
- * key, then those given as serialized values, then any for the timestamp and the TTL of a cell.
+ * Gathers a view's rows into batches of the requested fields. A view's columns must come in this
+ * order: the partition key, those given as serialized values, and optionally a cell's timestamp and
+ * TTL.
  */
 final class RowBatcher {
   private static final int TOKEN = -1;
@@ -52,8 +53,11 @@ final class RowBatcher {
     sources = fields.stream().mapToInt(this::source).toArray();
   }
 
-  /** Gives the batches that {@code sink} fills through this object. */
-  BatchReader reader(CellReader cells, CellSink sink) {
+  /**
+   * A reader that fills each batch by calling {@code advance}, which adds some rows to this object
+   * and returns false once there are no more.
+   */
+  BatchReader reader(BooleanSupplier advance, Runnable close) {
     return new BatchReader() {
       private boolean more = true;
 
@@ -62,14 +66,14 @@ final class RowBatcher {
         batch.clear();
         inRun = false;
         while (more && batch.rows() < Batch.TARGET_ROWS && batch.bytesUsed() < Batch.TARGET_BYTES) {
-          more = cells.advance(sink);
+          more = advance.getAsBoolean();
         }
         return batch.rows() == 0 ? null : batch;
       }
 
       @Override
       public void close() {
-        cells.close();
+        close.run();
       }
     };
   }
@@ -85,7 +89,7 @@ final class RowBatcher {
     inRun = false;
   }
 
-  /** The table and the present key, for a message. */
+  /** The table and the current key, for a message. */
   String describePartition() {
     return schema.qualifiedName() + " where " + describeKey();
   }

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A stored table under another schema. The two have the same partitions. */
+/** A stored table shown with another schema. */
 abstract class TableView implements Table {
   final Table stored;
   private final TableSchema schema;
@@ -74,9 +74,19 @@ abstract class TableView implements Table {
     stored.truncate();
   }
 
-  /** The size of the view of so much stored data. */
+  /** Estimates the size of the view from that of the stored data. */
   SizeEstimate resize(SizeEstimate size) {
     return new SizeEstimate(SizeEstimate.UNKNOWN, SizeEstimate.UNKNOWN, size.partitions());
+  }
+
+  /** If the request reads {@code _token}, lets a back end whose tokens are not Murmur3's refuse. */
+  static void requireTokens(TableSnapshot pinned, ScanRequest request) {
+    Field token = new Field.Token();
+    if (request.fields().contains(token)) {
+      pinned.plan(
+          new ScanRequest(
+              List.of(token), List.of(), Slice.ALL, request.now(), request.splitting()));
+    }
   }
 
   /** Plans the view's rows from the cells in some slices of the stored table. */
@@ -86,16 +96,13 @@ abstract class TableView implements Table {
       List<Slice> slices,
       boolean wholePartitions,
       Translation translation) {
-    Splitting wish = request.splitting();
-    // Each split of a shared partition would repeat its static cells.
+    // If a partition were divided among splits, each would repeat its static cells.
     Splitting splitting =
-        wholePartitions || stored.schema().hasStatics() ? wish.withWholePartitions() : wish;
+        wholePartitions || stored.schema().hasStatics()
+            ? request.splitting().withWholePartitions()
+            : request.splitting();
     List<Field> fields = List.copyOf(request.fields());
-    if (fields.contains(new Field.Token())) {
-      // A back end whose tokens are not Murmur3's refuses this.
-      pinned.plan(
-          new ScanRequest(List.of(new Field.Token()), List.of(), slices, request.now(), splitting));
-    }
+    requireTokens(pinned, request);
     ScanPlan<CellReader> cells =
         pinned.planLiveCells(
             new ScanRequest(List.of(), request.keys(), slices, request.now(), splitting));
@@ -107,7 +114,8 @@ abstract class TableView implements Table {
         (split, counters) -> {
           RowBatcher rows = new RowBatcher(shown, fields, now);
           CellSink sink = translation.into(rows, now);
-          return rows.reader(readers.open(split, counters), sink);
+          CellReader reader = readers.open(split, counters);
+          return rows.reader(() -> reader.advance(sink), reader::close);
         },
         cells.guarantees(),
         resize(cells.size()));

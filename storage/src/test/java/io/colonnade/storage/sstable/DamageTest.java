@@ -47,11 +47,15 @@ class DamageTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"nb, LZ4", "da, plain"})
+  @CsvSource({"nb, LZ4", "da, plain", "mt, Zstd"})
   void damageGivesTheRightAnswerOrAnError(String server, String table) {
     MemoryComponents files = prepare(ServerFiles.of(server, table));
     int errors = 0;
     for (Component component : files.files().keySet()) {
+      if (component == Component.STATISTICS && files.version().predatesCassandra4()) {
+        // It has no checksum, so damage there can only be made to end cleanly.
+        continue;
+      }
       byte[] bytes = files.files().get(component);
       // Nothing but their place in the file protects these, so each of their bytes is tried.
       boolean everyByte = component != Component.DATA && component != Component.STATISTICS;
@@ -78,6 +82,7 @@ class DamageTest {
     "nb, raw",
     "da, LZ4",
     "oa, plain",
+    "ea, Zstd",
     "nb, Zstd",
     "nb, Snappy",
     "nb, Deflate",

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SSTableTest {
   @ParameterizedTest
-  @ValueSource(strings = {"nb", "da"})
+  @ValueSource(strings = {"nb", "da", "mt", "ea"})
   void readsWhatTheServerWrote(String server) {
     Written many = ServerFiles.of(server, "many");
     assertIndexFindsEveryKey(many.files(), many.keys());
@@ -46,7 +46,8 @@ class SSTableTest {
 
   @Tag("slow")
   @ParameterizedTest
-  @ValueSource(strings = {"oa", "me", "nb Random", "da Random", "nb ByteOrdered", "da ByteOrdered"})
+  @ValueSource(
+      strings = {"oa", "pa", "me", "nb Random", "da Random", "nb ByteOrdered", "da ByteOrdered"})
   void readsWhatOtherServersWrote(String server) {
     readsWhatTheServerWrote(server);
   }
@@ -120,7 +121,7 @@ class SSTableTest {
       strings = {
         "ks-t-ka-1-Data.db",
         "la-1-big-Data.db",
-        "ms-1-big-Data.db",
+        "mu-1-big-Data.db",
         "zz-1-big-Data.db",
         "nb-1-bti-Data.db"
       })

@@ -12,7 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /**
  * Small SSTables that real servers wrote, with tiny chunks and index blocks, and what they hold.
@@ -23,6 +25,9 @@ final class ServerFiles {
   static final int WIDE_ROWS = 120;
   static final long RANGE_DELETION = 15;
 
+  /** Starts the name of a table whose partitions each have a deletion that hides nothing. */
+  private static final String DELETED = "deleted_";
+
   private static final Map<String, ServerFiles> WRITTEN = new HashMap<>();
 
   /** One file, with the server's own answer and its keys in the server's order. */
@@ -30,8 +35,14 @@ final class ServerFiles {
 
   private final Map<String, Written> tables = new HashMap<>();
 
-  private ServerFiles(CassandraNode node, boolean zstd) {
+  private ServerFiles() {}
+
+  private ServerFiles(CassandraNode node, boolean zstd, boolean forScylla) {
     node.createKeyspace("files");
+    if (forScylla) {
+      write(node, DELETED + "many", 600, "{'enabled': false}");
+      write(node, DELETED + "few", 12, "{'enabled': false}");
+    }
     write(node, "many", 1500, "{'class': 'LZ4Compressor', 'chunk_length_in_kb': 4}");
     write(node, "plain", 12, "{'enabled': false}");
     write(
@@ -54,12 +65,39 @@ final class ServerFiles {
 
   /** A server is named by its format, and perhaps a partitioner: {@code nb}, {@code da Random}. */
   static synchronized Written of(String server, String table) {
-    return WRITTEN.computeIfAbsent(server, ServerFiles::start).tables.get(table);
+    if (!WRITTEN.containsKey(server)) {
+      WRITTEN.put(
+          server, Set.of("mt", "pa", "ea").contains(server) ? convert(server) : start(server));
+    }
+    return WRITTEN.get(server).tables.get(table);
   }
 
   /** The key of the partition that has {@link #WIDE_ROWS} rows, 30 to 89 of them deleted. */
   static byte[] wideKey() {
     return new byte[] {0, 0, 7};
+  }
+
+  /** See {@link NewerFormats}. Only the table {@code Zstd} has a dictionary in Cassandra 6. */
+  private static ServerFiles convert(String version) {
+    ServerFiles converted = new ServerFiles();
+    if (version.equals("mt")) {
+      MemoryComponents statistics = of("nb", "many").files();
+      converted.put("many", of("da", DELETED + "many"), da -> NewerFormats.mt(da, statistics));
+      converted.put("Zstd", of("da", DELETED + "few"), da -> NewerFormats.mt(da, statistics));
+    } else {
+      String earlier = version.equals("pa") ? "oa" : "da";
+      String prefix = version.equals("pa") ? "pa-1-big" : "ea-1-bti";
+      Written plain = of(earlier, "plain");
+      converted.put("many", of(earlier, "many"), files -> NewerFormats.renamed(files, prefix));
+      converted.put("Zstd", plain, files -> NewerFormats.byCassandra6(files, prefix, true));
+      converted.put("plain", plain, files -> NewerFormats.byCassandra6(files, prefix, false));
+    }
+    return converted;
+  }
+
+  private void put(String table, Written original, UnaryOperator<MemoryComponents> change) {
+    tables.put(
+        table, new Written(change.apply(original.files()), original.rows(), original.keys()));
   }
 
   private static ServerFiles start(String server) {
@@ -75,7 +113,7 @@ final class ServerFiles {
       builder.yaml("partitioner", "org.apache.cassandra.dht." + words[1] + "Partitioner");
     }
     try (CassandraNode node = builder.start()) {
-      return new ServerFiles(node, !old);
+      return new ServerFiles(node, !old, server.equals("da"));
     }
   }
 
@@ -85,6 +123,10 @@ final class ServerFiles {
         "CREATE TABLE %s (%s) WITH compression = %s".formatted(table, COLUMNS, compression));
     String insert =
         "INSERT INTO " + table + " (k, c, s, v) VALUES (0x%s, %d, 1, '%s') USING TIMESTAMP %d";
+    String delete = "DELETE FROM " + table + " USING TIMESTAMP 1 WHERE k = 0x%s";
+    if (name.startsWith(DELETED)) {
+      node.execute(delete.formatted("000007"));
+    }
     Random random = new Random(11);
     for (int done = 0; done < partitions; ) {
       StringJoiner batch = new StringJoiner(";", "BEGIN UNLOGGED BATCH ", "; APPLY BATCH");
@@ -95,6 +137,9 @@ final class ServerFiles {
                 + "%04x".formatted(random.nextInt(1 << 16))
                 + "00".repeat(random.nextInt(2));
         batch.add(insert.formatted(key, done, "v" + done, 10));
+        if (name.startsWith(DELETED)) {
+          batch.add(delete.formatted(key));
+        }
       }
       node.execute(batch.toString());
     }

@@ -18,17 +18,21 @@ import java.util.stream.IntStream;
  * after the last that is read are never looked at.
  */
 public final class CellFinder {
-  /** A row's trait: a column that is read is not whole, so an older version may add to it. */
+  /**
+   * A row's flag: it lacks all or part of a column that is read, so an older version may add to it.
+   */
   static final byte PARTIAL = 1;
 
-  /** A row's trait: a cell that is read has times of its own, or is dead. */
+  /** A row's flag: a cell that is read has its own timestamp or TTL, or is dead. */
   public static final byte IRREGULAR = 2;
 
   private static final int EXPIRES_WITH_ROW =
       CELL_USES_ROW_TIMESTAMP | CELL_USES_ROW_TTL | CELL_IS_EXPIRING;
 
-  /** The projection's lanes, and one more for the columns that are only stepped over. */
-  final ColumnOffsets[] lanes;
+  /**
+   * One for each of the projection's block columns, and a last one for columns that are skipped.
+   */
+  final ColumnOffsets[] blockColumns;
 
   final byte[] traits;
 
@@ -59,20 +63,20 @@ public final class CellFinder {
     clusteringLengths = cursor.layout().clusteringLengths();
     columns = cursor.layout().regulars();
     traits = new byte[cursors.length];
-    lanes = new ColumnOffsets[projection.lanes() + 1];
+    blockColumns = new ColumnOffsets[projection.blockColumns() + 1];
     boolean collections = Arrays.stream(columns).anyMatch(Stored::multiCell);
     Arrays.setAll(
-        lanes,
-        lane -> new ColumnOffsets(cursors.length, projection.readsWriteTimes(), collections));
+        blockColumns,
+        index -> new ColumnOffsets(cursors.length, projection.readsWriteTimes(), collections));
     int[] read =
         IntStream.range(0, columns.length)
-            .filter(i -> projection.laneOfSlot(columns[i].slot()) != ColumnSlots.NONE)
+            .filter(i -> projection.blockColumnOfSlot(columns[i].slot()) != ColumnSlots.NONE)
             .toArray();
     columnsToRead = read.length == 0 ? 0 : read[read.length - 1] + 1;
-    lacksColumns = clusteringLengths.length + read.length < projection.lanes();
+    lacksColumns = clusteringLengths.length + read.length < projection.blockColumns();
   }
 
-  /** Fills the lanes for so many rows. Those of columns that the file lacks stay absent. */
+  /** Finds the values in the first rows. Columns that the file lacks stay absent. */
   void find(int rowCount, long deletedUpTo) {
     count = rowCount;
     Arrays.fill(traits, 0, count, lacksColumns ? PARTIAL : 0);
@@ -90,50 +94,50 @@ public final class CellFinder {
 
   private void findClustering(int column) {
     byte[] bytes = window.bytes();
-    ColumnOffsets lane = lanes[column];
+    ColumnOffsets values = blockColumns[column];
     int fixedLength = clusteringLengths[column];
     if (column == 0) {
       for (int row = 0; row < count; row++) {
-        lane.offsets[row] = starts[row] + 2;
+        values.offsets[row] = starts[row] + 2;
       }
     } else {
-      ColumnOffsets previous = lanes[column - 1];
+      ColumnOffsets previous = blockColumns[column - 1];
       for (int row = 0; row < count; row++) {
-        lane.offsets[row] = previous.offsets[row] + previous.lengths[row];
+        values.offsets[row] = previous.offsets[row] + previous.lengths[row];
       }
     }
-    lane.width = fixedLength;
+    values.width = fixedLength;
     if (fixedLength != CqlType.VARIABLE) {
-      Arrays.fill(lane.lengths, 0, count, fixedLength);
+      Arrays.fill(values.lengths, 0, count, fixedLength);
       return;
     }
     for (int row = 0; row < count; row++) {
-      int at = lane.offsets[row];
-      lane.lengths[row] = (int) VarInt.get(bytes, at);
-      lane.offsets[row] = at + VarInt.sizeAt(bytes[at]);
+      int at = values.offsets[row];
+      values.lengths[row] = (int) VarInt.get(bytes, at);
+      values.offsets[row] = at + VarInt.sizeAt(bytes[at]);
     }
   }
 
   private void findCells(int index, long deletedUpTo) {
     Stored column = columns[index];
-    ColumnOffsets lane = laneOf(column);
-    boolean read = lane != lanes[lanes.length - 1];
+    ColumnOffsets values = offsetsOf(column);
+    boolean read = values != blockColumns[blockColumns.length - 1];
     if (read && projection.readsWriteTimes()) {
-      System.arraycopy(timestamps, 0, lane.timestamps, 0, count);
+      System.arraycopy(timestamps, 0, values.timestamps, 0, count);
     }
     byte[] bytes = window.bytes();
     int[] cursors = this.cursors;
     int[] starts = this.starts;
-    int[] offsets = lane.offsets;
-    int[] lengths = lane.lengths;
+    int[] offsets = values.offsets;
+    int[] lengths = values.lengths;
     int fixedLength = column.fixedLength();
     long missingBit = rows.anyMissing() ? 1L << index : 0;
-    lane.width = fixedLength;
-    int first = missingBit == 0 && fixedLength >= 0 ? findFixedCells(lane, fixedLength) : 0;
+    values.width = fixedLength;
+    int first = missingBit == 0 && fixedLength >= 0 ? findFixedCells(values, fixedLength) : 0;
     for (int row = first, end = count; row < end; row++) {
       if (missingBit != 0 && (rows.missingColumns[row] & missingBit) != 0) {
         lengths[row] = ColumnOffsets.ABSENT;
-        lane.width = ColumnOffsets.ABSENT;
+        values.width = ColumnOffsets.ABSENT;
         traits[row] |= read ? PARTIAL : 0;
         continue;
       }
@@ -155,18 +159,21 @@ public final class CellFinder {
         lengths[row] = (int) length;
         cursors[row] = at + (int) length;
       } else {
-        findIrregularCell(column, lane, row, Math.max(deletedUpTo, column.dropTime()));
+        findIrregularCell(column, values, row, Math.max(deletedUpTo, column.dropTime()));
         traits[row] |= read ? IRREGULAR : 0;
       }
     }
   }
 
-  /** The commonest case in a loop without calls; returns the first row that is another. */
-  private int findFixedCells(ColumnOffsets lane, int length) {
+  /**
+   * Handles the commonest case, fixed-length cells with the row's times, in a loop without calls.
+   * Returns the first row that needs the general loop.
+   */
+  private int findFixedCells(ColumnOffsets values, int length) {
     byte[] bytes = window.bytes();
     int[] cursors = this.cursors;
     int[] starts = this.starts;
-    int[] offsets = lane.offsets;
+    int[] offsets = values.offsets;
     int flags = bytes[cursors[0]];
     int row = 0;
     for (int end = sharesRowTimes(flags) ? count : 0; row < end; row++) {
@@ -177,7 +184,7 @@ public final class CellFinder {
       offsets[row] = at;
       cursors[row] = at + length;
     }
-    Arrays.fill(lane.lengths, 0, row, length);
+    Arrays.fill(values.lengths, 0, row, length);
     return row;
   }
 
@@ -185,9 +192,9 @@ public final class CellFinder {
     return flags == CELL_USES_ROW_TIMESTAMP || flags == EXPIRES_WITH_ROW;
   }
 
-  private ColumnOffsets laneOf(Stored column) {
-    int lane = projection.laneOfSlot(column.slot());
-    return lanes[lane == ColumnSlots.NONE ? lanes.length - 1 : lane];
+  private ColumnOffsets offsetsOf(Stored column) {
+    int index = projection.blockColumnOfSlot(column.slot());
+    return blockColumns[index == ColumnSlots.NONE ? blockColumns.length - 1 : index];
   }
 
   /** Decodes a row's next cell in full, and tells whether it is live. */
@@ -202,42 +209,45 @@ public final class CellFinder {
 
   private void findCollections(int index, long deletedUpTo) {
     Stored column = columns[index];
-    ColumnOffsets lane = laneOf(column);
-    boolean read = lane != lanes[lanes.length - 1];
+    ColumnOffsets values = offsetsOf(column);
+    boolean read = values != blockColumns[blockColumns.length - 1];
     long missingBit = rows.anyMissing() ? 1L << index : 0;
     long hidden = Math.max(deletedUpTo, column.dropTime());
-    lane.width = ColumnOffsets.ABSENT;
-    lane.elements.clear();
+    values.width = ColumnOffsets.ABSENT;
+    values.elements.clear();
     for (int row = 0; row < count; row++) {
       byte trait = PARTIAL;
       if ((rows.missingColumns[row] & missingBit) == 0) {
-        trait = findCollection(column, lane, row, hidden);
+        trait = findCollection(column, values, row, hidden);
       } else {
-        lane.lengths[row] = ColumnOffsets.ABSENT;
+        values.lengths[row] = ColumnOffsets.ABSENT;
       }
-      lane.elements.endRow(row);
+      values.elements.endRow(row);
       traits[row] |= read ? trait : 0;
     }
   }
 
-  /** A collection is complete if it was assigned whole, which deletes all that is older. */
-  private byte findCollection(Stored column, ColumnOffsets lane, int row, long hiddenInRow) {
+  /**
+   * Returns the row's flags. A collection is not {@link #PARTIAL} if it was assigned whole, because
+   * an assignment deletes all older cells.
+   */
+  private byte findCollection(Stored column, ColumnOffsets values, int row, long hiddenInRow) {
     decoder.moveTo(cursors[row], starts[row + 1]);
     deletion.clear();
     if ((window.bytes()[starts[row]] & HAS_COLUMN_DELETIONS) != 0) {
       decoder.readDeletion(deletion);
     }
     int cells = decoder.length();
-    lane.offsets[row] = decoder.offset();
+    values.offsets[row] = decoder.offset();
     cursors[row] = decoder.offset();
     long hidden = Math.max(hiddenInRow, deletion.timestamp());
-    int found = timestamps[row] > hidden ? findRegularElements(lane.elements, row, cells) : 0;
+    int found = timestamps[row] > hidden ? findRegularElements(values.elements, row, cells) : 0;
     for (int i = found; i < cells; i++) {
       if (readCell(column, row, hidden)) {
-        lane.elements.add(cell.pathOffset, cell.pathLength, cell.valueOffset, cell.valueLength);
+        values.elements.add(cell.pathOffset, cell.pathLength, cell.valueOffset, cell.valueLength);
       }
     }
-    lane.lengths[row] = cursors[row] - lane.offsets[row];
+    values.lengths[row] = cursors[row] - values.offsets[row];
     if (found < cells || timestamps[row] <= hidden) {
       return IRREGULAR;
     }
@@ -272,15 +282,15 @@ public final class CellFinder {
     return found;
   }
 
-  private void findIrregularCell(Stored column, ColumnOffsets lane, int row, long hidden) {
+  private void findIrregularCell(Stored column, ColumnOffsets values, int row, long hidden) {
     boolean live = readCell(column, row, hidden);
-    lane.offsets[row] = cell.valueOffset;
-    lane.lengths[row] = live ? cell.valueLength : ColumnOffsets.ABSENT;
-    if (lane.lengths[row] != lane.width) {
-      lane.width = ColumnOffsets.ABSENT;
+    values.offsets[row] = cell.valueOffset;
+    values.lengths[row] = live ? cell.valueLength : ColumnOffsets.ABSENT;
+    if (values.lengths[row] != values.width) {
+      values.width = ColumnOffsets.ABSENT;
     }
     if (projection.readsWriteTimes()) {
-      lane.timestamps[row] = cell.timestamp;
+      values.timestamps[row] = cell.timestamp;
     }
   }
 }

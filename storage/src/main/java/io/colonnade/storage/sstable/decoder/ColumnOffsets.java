@@ -13,10 +13,12 @@ public final class ColumnOffsets {
   /** The cells' timestamps, kept only if the scan reads some. */
   public final long[] timestamps;
 
-  /** A collection's cells. Its offset and length are then those of all of them. */
+  /** A collection's cells. The offset and length of a collection span all its cells. */
   public final ElementOffsets elements;
 
-  /** The length of every value in the block, or {@link #ABSENT} if they differ or some lack. */
+  /**
+   * The length that all values in the block share, or {@link #ABSENT} if any differs or is absent.
+   */
   public int width = ABSENT;
 
   ColumnOffsets(int capacity, boolean withTimestamps, boolean withElements) {

@@ -11,7 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers a table's static and regular columns in stored order, which all its files share. */
+/**
+ * Gives each static and regular column of a table a slot: its number in the order of cells, which
+ * is the same in all files.
+ */
 public final class ColumnSlots {
   public static final int NONE = -1;
 

@@ -15,7 +15,7 @@ public final class DataWindow {
   /** What a scan decodes between two fills: small enough for the processor's cache. */
   private static final int SCAN_BYTES = 48 << 10;
 
-  /** A block of rows found in fewer bytes than this would soon interrupt the merge again. */
+  /** With fewer bytes than this left, a block of plain rows would be too short to be worthwhile. */
   private static final int LOW_BYTES = 4 << 10;
 
   private final OpenFile file;
@@ -78,7 +78,7 @@ public final class DataWindow {
     lastSeek = start;
   }
 
-  /** Makes so many bytes from the position on available. */
+  /** Makes {@code count} bytes available from the position on. */
   void require(long count) {
     if (count > limit - position) {
       fill(count);
@@ -98,7 +98,9 @@ public final class DataWindow {
     return bytes[position + distance] & 0xFF;
   }
 
-  /** The size of the vint at a distance from the position, all of which becomes available. */
+  /**
+   * The size of the vint at a distance from the position. It also makes the whole vint available.
+   */
   int varIntSizeAt(int distance) {
     int size = VarInt.sizeAt((byte) byteAt(distance));
     require((long) distance + size);

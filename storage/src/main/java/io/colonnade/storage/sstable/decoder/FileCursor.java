@@ -39,7 +39,7 @@ public final class FileCursor {
   /** The position of the partition that the index stands on, if any. */
   private long indexedPartition = NOWHERE;
 
-  /** A place to come back to. */
+  /** A position in the partition to come back to, with the range deletion that is open there. */
   public record Mark(long position, long openTimestamp, long openDeletedAt) {}
 
   public FileCursor(
@@ -80,7 +80,7 @@ public final class FileCursor {
     return deletion;
   }
 
-  /** Gives up the file's handles. */
+  /** Closes the file. The cursor opens it again if it is used. */
   public void release() {
     file.close();
   }
@@ -130,6 +130,16 @@ public final class FileCursor {
     return true;
   }
 
+  /** Moves back to the start of the current partition. */
+  void rewind() {
+    moveTo(partitionStart);
+    readHeader();
+  }
+
+  long partitionStart() {
+    return partitionStart;
+  }
+
   /** Moves past the item peeked at. */
   public void advance() {
     rows.advance();
@@ -169,7 +179,7 @@ public final class FileCursor {
     return low;
   }
 
-  /** A position that has all rows of earlier blocks before it, and none of this block's. */
+  /** A position after all rows of earlier blocks, and before all rows of this one. */
   public Position blockStart(RowIndex index, int block) {
     Position start = index.start(block);
     if (start != null) {
@@ -212,7 +222,9 @@ public final class FileCursor {
     }
   }
 
-  /** Steps past the end of the partition, unless that is far. */
+  /**
+   * Steps past the end of the partition; false if that is too far, and the index should be used.
+   */
   private boolean stepToEnd() {
     for (int steps = 0; steps < ROWS_BEFORE_INDEX; steps++) {
       boolean end = rows.peek() == Item.END;
@@ -264,7 +276,7 @@ public final class FileCursor {
     plain.discard();
   }
 
-  /** uint16 length, key, deletion. */
+  /** Reads a partition's header: a uint16 length, the key and the deletion. */
   private void readHeader() {
     partitionStart = window.filePosition();
     window.require(Short.BYTES);

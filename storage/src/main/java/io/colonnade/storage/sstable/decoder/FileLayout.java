@@ -12,11 +12,13 @@ public final class FileLayout {
   /**
    * A column as this file stores it.
    *
+   * @param header its name and type in the file's header
    * @param slot {@link Slots#NONE} for a column that is gone
    * @param fixedLength of a cell's value, or {@link CqlType#VARIABLE}
    * @param dropTime cells written at or before it are gone
    */
-  public record Stored(int slot, boolean multiCell, int fixedLength, long dropTime) {}
+  public record Stored(
+      Column header, int slot, boolean multiCell, int fixedLength, long dropTime) {}
 
   private final boolean staticIsTheRow;
   private final int[] clusteringLengths;
@@ -35,7 +37,9 @@ public final class FileLayout {
     regulars = map(staticIsTheRow ? List.of() : header.regulars(), Column.Kind.REGULAR, slots);
   }
 
-  /** A compact table without clustering keeps its one row as the static row, and hides others. */
+  /**
+   * Whether this is a compact table without clustering, whose one visible row is the static row.
+   */
   public boolean staticIsTheRow() {
     return staticIsTheRow;
   }
@@ -59,7 +63,7 @@ public final class FileLayout {
         .toArray(Stored[]::new);
   }
 
-  /** A column that no longer fits its name's slot was dropped before the name came back. */
+  /** If the type does not fit the slot of its name, the column was dropped and the name reused. */
   private static Stored map(Column stored, Column.Kind kind, ColumnSlots slots) {
     CqlType type = stored.type();
     int slot = slots.slot(stored.name());
@@ -68,6 +72,7 @@ public final class FileLayout {
             && slots.column(slot).kind() == kind
             && TypeChanges.readsAs(type, slots.column(slot).type());
     return new Stored(
+        stored,
         fits ? slot : ColumnSlots.NONE,
         type.isMultiCell(),
         type.fixedLength(),

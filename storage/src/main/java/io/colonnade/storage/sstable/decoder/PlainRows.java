@@ -11,8 +11,9 @@ import io.colonnade.storage.table.CellSink;
 import java.util.Arrays;
 
 /**
- * A block of the plain rows ahead of a cursor: rows that their own marker or first cell keeps
- * alive, as INSERT and UPDATE write them.
+ * A block of the plain rows ahead of a cursor. A row is plain if it has no row deletion and is kept
+ * alive by its own marker or first cell, as INSERT and UPDATE write it. Such rows are decoded a
+ * column at a time.
  *
  * <p>The block is only a cache. The cursor always stands before the block's head row, so the
  * general path can take over at any row.
@@ -36,7 +37,9 @@ public final class PlainRows {
   private int head;
   private int count;
 
-  /** Small after a seek, so that little is wasted if another follows. */
+  /**
+   * How many rows to find next. It is small after a seek, so little is wasted if another follows.
+   */
   private int budget = MIN_ROWS;
 
   PlainRows(RowCursor cursor, Projection projection) {
@@ -45,7 +48,7 @@ public final class PlainRows {
     this.projection = projection;
     dropTime =
         Arrays.stream(cursor.layout().regulars())
-            .filter(column -> projection.laneOfSlot(column.slot()) != ColumnSlots.NONE)
+            .filter(column -> projection.blockColumnOfSlot(column.slot()) != ColumnSlots.NONE)
             .mapToLong(Stored::dropTime)
             .reduce(CellSink.NO_TIMESTAMP, Math::max);
     rows = new RowFinder(cursor, projection, MIN_ROWS);
@@ -74,8 +77,8 @@ public final class PlainRows {
     return window.bytes();
   }
 
-  public ColumnOffsets lane(int lane) {
-    return cells.lanes[lane];
+  public ColumnOffsets column(int blockColumn) {
+    return cells.blockColumns[blockColumn];
   }
 
   public long[] timestamps() {
@@ -97,15 +100,16 @@ public final class PlainRows {
       Column first = projection.clustering().get(0);
       long flip = first.descending() ? -1 : 0;
       byte[] bytes = window.bytes();
-      ColumnOffsets lane = lane(0);
+      ColumnOffsets values = column(0);
       if (first.type() == ScalarType.TIMESTAMP || first.type() == ScalarType.BIGINT) {
         for (int row = head; row < count; row++) {
-          sortKeys[row] = BigEndian.getLong(bytes, lane.offsets[row]) ^ flip;
+          sortKeys[row] = BigEndian.getLong(bytes, values.offsets[row]) ^ flip;
         }
       } else {
         for (int row = head; row < count; row++) {
           sortKeys[row] =
-              ValueOrder.prefix(first.type(), bytes, lane.offsets[row], lane.lengths[row]) ^ flip;
+              ValueOrder.prefix(first.type(), bytes, values.offsets[row], values.lengths[row])
+                  ^ flip;
         }
       }
       hasSortKeys = true;
@@ -122,7 +126,7 @@ public final class PlainRows {
     }
   }
 
-  /** Follows the cursor past one item. */
+  /** Drops the head row, after the cursor has moved past one item by itself. */
   void skipOne() {
     head = Math.min(head + 1, count);
   }
@@ -154,7 +158,7 @@ public final class PlainRows {
     }
   }
 
-  /** Lanes show neither tombstones nor a cell's own times, which raw cells must keep. */
+  /** A block shows neither tombstones nor a cell's own times, which a reader of raw cells needs. */
   private void endBeforeIrregularRow() {
     for (int row = 0; row < count; row++) {
       if ((cells.traits[row] & CellFinder.IRREGULAR) != 0) {

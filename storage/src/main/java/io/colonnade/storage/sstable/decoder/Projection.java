@@ -7,23 +7,22 @@ import io.colonnade.storage.table.CellSink;
 import io.colonnade.storage.table.Field;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Where each field of a scan comes from. For the plain path, every clustering column and every
- * regular column that is read has a lane: a place for its cells in a block of rows.
+ * Where each field of a scan comes from. A block of {@link PlainRows} holds the clustering columns,
+ * then the regular columns that are read. These are its block columns, numbered from 0.
  */
 public final class Projection {
-  /** The time of a reader of raw cells, at which only rows that never expire are plain. */
+  /** The time that a reader of raw cells passes. At it, only rows that never expire are plain. */
   public static final long RAW = CellSink.NEVER - 1;
 
   private final List<Field> fields;
   private final List<Column> clustering;
   private final long now;
   private final int[] sources;
-  private final int[] fieldLanes;
-  private final int[] slotLanes;
-  private int lanes;
+  private final int[] fieldBlockColumns;
+  private final int[] slotBlockColumns;
+  private int blockColumns;
   private int lastSlot = ColumnSlots.NONE;
   private boolean allowsPlain;
   private boolean readsWriteTimes;
@@ -33,12 +32,12 @@ public final class Projection {
     this.clustering = schema.clustering();
     this.now = now;
     sources = new int[fields.size()];
-    fieldLanes = new int[fields.size()];
-    slotLanes = new int[slots.count()];
-    Arrays.fill(slotLanes, ColumnSlots.NONE);
-    lanes = clustering.size();
+    fieldBlockColumns = new int[fields.size()];
+    slotBlockColumns = new int[slots.count()];
+    Arrays.fill(slotBlockColumns, ColumnSlots.NONE);
+    blockColumns = clustering.size();
     allowsPlain =
-        lanes <= RowCursor.VALUES_PER_HEADER
+        blockColumns <= RowCursor.VALUES_PER_HEADER
             && schema.role() != TableSchema.Role.STRICT_VIEW
             && switch (schema.layout()) {
               case CQL -> true;
@@ -46,7 +45,7 @@ public final class Projection {
               case STATIC_COMPACT -> false;
             };
     for (int i = 0; i < sources.length; i++) {
-      Column column = columnOf(fields.get(i));
+      Column column = fields.get(i).column();
       if (column == null) {
         continue;
       }
@@ -58,21 +57,11 @@ public final class Projection {
         throw new IllegalArgumentException(schema.qualifiedName() + " lacks " + column);
       }
       allowsPlain &= column.isPrimaryKey() || !slots.isCounter(sources[i]);
-      fieldLanes[i] =
+      fieldBlockColumns[i] =
           column.kind() == Column.Kind.REGULAR
-              ? lane(fields.get(i), column, sources[i])
+              ? addBlockColumn(fields.get(i), column, sources[i])
               : sources[i];
     }
-  }
-
-  /** The column that a field reads, or null for the token. */
-  public static @Nullable Column columnOf(Field field) {
-    if (field instanceof Field.Value value) {
-      return value.column();
-    } else if (field instanceof Field.WriteTime writeTime) {
-      return writeTime.column();
-    }
-    return field instanceof Field.Ttl ttl ? ttl.column() : null;
   }
 
   public List<Field> fields() {
@@ -106,18 +95,18 @@ public final class Projection {
     return readsWriteTimes;
   }
 
-  /** The clustering columns' lanes come first. */
-  public int lanes() {
-    return lanes;
+  /** How many columns a block holds. */
+  public int blockColumns() {
+    return blockColumns;
   }
 
-  public int laneOfField(int field) {
-    return fieldLanes[field];
+  public int blockColumnOfField(int field) {
+    return fieldBlockColumns[field];
   }
 
-  /** The lane of a slot, or {@link Slots#NONE} if it is not read. */
-  int laneOfSlot(int slot) {
-    return slot == ColumnSlots.NONE ? ColumnSlots.NONE : slotLanes[slot];
+  /** A slot's block column, or {@link ColumnSlots#NONE} if it is not read. */
+  int blockColumnOfSlot(int slot) {
+    return slot == ColumnSlots.NONE ? ColumnSlots.NONE : slotBlockColumns[slot];
   }
 
   private boolean isCollection(Field field) {
@@ -127,14 +116,14 @@ public final class Projection {
         && !(field.type() instanceof CqlType.UserType);
   }
 
-  private int lane(Field field, Column column, int slot) {
+  private int addBlockColumn(Field field, Column column, int slot) {
     lastSlot = Math.max(lastSlot, slot);
     readsWriteTimes |= field instanceof Field.WriteTime;
     allowsPlain &=
         !(field instanceof Field.Ttl) && (!column.type().isMultiCell() || isCollection(field));
-    if (slotLanes[slot] == ColumnSlots.NONE) {
-      slotLanes[slot] = lanes++;
+    if (slotBlockColumns[slot] == ColumnSlots.NONE) {
+      slotBlockColumns[slot] = blockColumns++;
     }
-    return slotLanes[slot];
+    return slotBlockColumns[slot];
   }
 }

@@ -3,14 +3,14 @@ package io.colonnade.storage.sstable.decoder;
 import io.colonnade.storage.table.Cell;
 import java.util.Arrays;
 
-/** The cells of a row, grouped by column in slot order. Only columns that hold something count. */
+/** The cells of a row, grouped by column in slot order. Empty columns are left out. */
 public final class RowCells {
   private int[] slots = new int[0];
   private int[] ends = new int[0];
   private Tombstone[] deletions = new Tombstone[0];
   private int columns;
 
-  /** The cells are either those of {@code owned} or, after a merge, another row's. */
+  /** These are the objects in {@link #owned} or, after a merge, those of another row. */
   private Cell[] cells = new Cell[0];
 
   private Cell[] owned = new Cell[0];
@@ -68,7 +68,7 @@ public final class RowCells {
     }
   }
 
-  /** A cell to fill and, if it is to count, to {@link #add}. */
+  /** A free cell. The caller fills it, and calls {@link #add} if it is to be kept. */
   Cell spare() {
     reserve();
     return owned[count];

@@ -75,7 +75,9 @@ public final class RowCursor {
     return clustering;
   }
 
-  /** The item's side of its clustering, for {@link ClusteringOrder}. */
+  /**
+   * Whether the item lies before, at or after its clustering, as {@link ClusteringOrder} has it.
+   */
   public int side() {
     if (item != Item.RANGE_MARKER) {
       return ClusteringOrder.ROW;
@@ -100,7 +102,7 @@ public final class RowCursor {
     return rowDeletion;
   }
 
-  /** The row's deletion that counts only if no marker is later. */
+  /** The row's shadowable deletion, which a later row marker cancels. */
   public Tombstone shadowableDeletion() {
     return shadowable;
   }
@@ -160,9 +162,18 @@ public final class RowCursor {
 
   /** Reads the cells after {@link #readRowHeader}; see {@link RowDecoder#readCells}. */
   public RowCells readCells(Tombstone inForce, int lastSlot) {
-    FileLayout.Stored[] columns = isStatic ? layout.statics() : layout.regulars();
-    decoder.readCells(flags, columns, marker, inForce, lastSlot, cells);
+    decoder.readCells(flags, columns(), marker, inForce, lastSlot, cells);
     return cells;
+  }
+
+  /** The flags of the row peeked at. */
+  int flags() {
+    return flags;
+  }
+
+  /** The columns that the row peeked at may have. */
+  FileLayout.Stored[] columns() {
+    return isStatic ? layout.statics() : layout.regulars();
   }
 
   /** Reads the values at a distance from the window's position; returns the distance after them. */

@@ -44,7 +44,7 @@ final class RowDecoder {
     return minTimestamp;
   }
 
-  /** The sum wraps at 32 bits, and from version oa on it may use all of them. */
+  /** Adds the header's minimum to a time. The sum wraps at 32 bits, and is unsigned. */
   long seconds(long delta) {
     return (minDeletionTime + delta) & 0xFFFF_FFFFL;
   }
@@ -100,19 +100,31 @@ final class RowDecoder {
       int lastSlot,
       RowCells row) {
     row.clear();
-    boolean all = (flags & HAS_ALL_COLUMNS) != 0;
-    if (!all) {
-      readPresence(columns.length);
-    }
+    readPresence(flags, columns.length);
     for (int i = 0; i < columns.length; i++) {
       Stored column = columns[i];
       if (column.slot() > lastSlot) {
         return;
       }
-      if (all || present[i]) {
+      if (isPresent(flags, i)) {
         readColumn(flags, column, marker, inForce, row);
       }
     }
+    requireEndOfRow();
+  }
+
+  /** Reads which columns the row has, unless its flags say that it has all. */
+  void readPresence(int flags, int columns) {
+    if ((flags & HAS_ALL_COLUMNS) == 0) {
+      readColumnSubset(columns);
+    }
+  }
+
+  boolean isPresent(int flags, int column) {
+    return (flags & HAS_ALL_COLUMNS) != 0 || present[column];
+  }
+
+  void requireEndOfRow() {
     if (at != end) {
       throw window.corrupt("a row's cells do not fill it");
     }
@@ -179,8 +191,11 @@ final class RowDecoder {
     }
   }
 
-  /** A bitmap of missing columns or, with many, their count and the rarer kind's numbers. */
-  private void readPresence(int columns) {
+  /**
+   * Reads a bitmap of the missing columns. If the header has 64 or more, it reads how many are
+   * missing, then the numbers of the missing or of the present ones, whichever are fewer.
+   */
+  private void readColumnSubset(int columns) {
     if (present.length < columns) {
       present = new boolean[columns];
     }

@@ -13,7 +13,7 @@ import io.colonnade.storage.sstable.decoder.FileLayout.Stored;
 import io.colonnade.storage.table.Cell;
 import java.util.Arrays;
 
-/** Finds the plain rows ahead of a cursor by their sizes, without looking at their cells. */
+/** Finds the {@link PlainRows} ahead of a cursor by their sizes, without decoding their cells. */
 final class RowFinder {
   private static final int PLAIN_ROW = HAS_TIMESTAMP | HAS_ALL_COLUMNS;
   private static final int PLAIN_FLAGS = PLAIN_ROW | HAS_TTL | HAS_COLUMN_DELETIONS;
@@ -24,7 +24,7 @@ final class RowFinder {
   /** Where each row's next cell is; {@link CellFinder} moves these on. */
   final int[] cursors;
 
-  /** Each row's marker's timestamp or, if it has none, its first cell's. */
+  /** The timestamp of each row's marker or, if it has none, of its first cell. */
   final long[] timestamps;
 
   /** Each row's bitmap of missing columns; stale unless {@link #anyMissing}. */
@@ -39,7 +39,7 @@ final class RowFinder {
   private final RowMarker marker = new RowMarker();
   private final Cell firstCell = new Cell();
 
-  /** The bytes of a clustering with its header, if they never vary. */
+  /** The size of a clustering with its header, or {@link CqlType#VARIABLE}. */
   private final int clusteringBytes;
 
   private boolean anyMissing;
@@ -121,8 +121,8 @@ final class RowFinder {
   }
 
   /**
-   * Finds the rows that follow one and are laid out just like it, and returns the last. Their
-   * offsets do not depend on their content, so the processor can work on several at once.
+   * Finds the rows after {@code model} that have exactly its size and layout, and returns the last.
+   * Their offsets do not depend on their content, so the processor can work on several at once.
    */
   private int findLikeRows(int model, int stride, int budget, long hidden) {
     byte[] bytes = window.bytes();
@@ -133,7 +133,8 @@ final class RowFinder {
     short flags = BigEndian.getShort(bytes, start);
     boolean marked = (bytes[start] & HAS_TIMESTAMP) != 0;
     boolean expires = (bytes[start] & HAS_TTL) != 0;
-    // Two sizes, the first cell's flags if there is no marker, a timestamp, a TTL and an expiry.
+    // Next come two sizes, the first cell's flags if there is no marker, a timestamp, a TTL and an
+    // expiry.
     int toTimestamp = toSizes + (marked ? 2 : 3);
     int timestampSize = VarInt.sizeAt(bytes[start + toTimestamp]);
     int toTtl = toTimestamp + timestampSize;
@@ -144,7 +145,8 @@ final class RowFinder {
         || ttlSize > VarInt.sizeOf(Integer.MAX_VALUE)) {
       return model;
     }
-    // All of these must repeat, but of the previous size and the timestamp only the length.
+    // These must all equal the model's, except that the previous row's size and the timestamp
+    // need only have the same length.
     int lengthBits = (0xFF00 >> timestampSize) & 0xFF;
     int mask = 0xFF80_0000 | (marked ? lengthBits << 8 : 0xFF00 | lengthBits);
     long ttl = BigEndian.getLong(bytes, start + toTtl);
@@ -180,7 +182,10 @@ final class RowFinder {
     }
   }
 
-  /** The offset after the values, or one past the limit if they are not all there. */
+  /**
+   * The offset after the clustering values, or the limit if one is empty or not whole in the
+   * window.
+   */
   private int skipClustering(byte[] bytes, int from, int limit) {
     int at = from;
     for (int fixedLength : clusteringLengths) {
@@ -198,7 +203,8 @@ final class RowFinder {
   }
 
   /**
-   * Reads the marker and the bitmap; returns the cells' offset, or one past the row if not plain.
+   * Reads the marker and the bitmap of missing columns. Returns the offset of the cells, or an
+   * offset past the row's end if the row is not plain.
    */
   private int readHeader(int flags, int at, int end, int row) {
     boolean all = (flags & HAS_ALL_COLUMNS) != 0;
@@ -226,8 +232,9 @@ final class RowFinder {
   }
 
   /**
-   * A live first cell serves as a marker: of several such versions of a row, every one that has the
-   * earliest of their first columns has it alive, so the merged row has too.
+   * Lets a live first cell stand in for the marker that an UPDATE does not write. This is safe in a
+   * merge. Take the earliest column that any plain version of the row has: it is the first cell of
+   * every version that has it, so it is live in all of them, and the merged row is live too.
    */
   private void markByFirstCell(int index) {
     if (index < columns.length

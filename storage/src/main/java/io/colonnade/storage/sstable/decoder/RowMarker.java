@@ -2,9 +2,9 @@ package io.colonnade.storage.sstable.decoder;
 
 import io.colonnade.storage.table.CellSink;
 
-/** What an INSERT leaves to say that a row exists, whatever its cells. */
+/** The row marker that an INSERT writes. While it is live the row exists, even without cells. */
 public final class RowMarker {
-  /** The TTL of a marker that a materialized view wrote to be dead at once. */
+  /** A materialized view gives this TTL to a marker that is dead as soon as it is written. */
   private static final int EXPIRED = Integer.MAX_VALUE;
 
   private long timestamp = CellSink.NO_TIMESTAMP;

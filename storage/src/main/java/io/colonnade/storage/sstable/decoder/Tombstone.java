@@ -23,7 +23,7 @@ public final class Tombstone {
     set(CellSink.NO_TIMESTAMP, CellSink.NEVER);
   }
 
-  /** Versions disagree on the time of no deletion, so only the timestamp tells. */
+  /** Only the timestamp says that there is no deletion, since servers differ in its other field. */
   void set(long newTimestamp, long newDeletedAt) {
     timestamp = newTimestamp;
     deletedAt = exists() ? newDeletedAt : CellSink.NEVER;

@@ -1,2 +1,2 @@
-/** Decodes the rows of one Data.db. It applies no deletion and allocates nothing for a row. */
+/** Decodes the rows of one Data.db. It merges nothing, and a scan allocates nothing for a row. */
 package io.colonnade.storage.sstable.decoder;

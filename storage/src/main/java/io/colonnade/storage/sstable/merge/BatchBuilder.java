@@ -93,7 +93,7 @@ final class BatchBuilder {
     openRun();
     for (int field : rowFields) {
       current = field;
-      int lane = projection.laneOfField(field);
+      int lane = projection.blockColumnOfField(field);
       if (fields[field] instanceof Field.WriteTime) {
         lanes.copyTimestamps(picked, lane, rows, (NumberVector) batch.vector(field));
       } else if (fields[field].type().isMultiCell()) {

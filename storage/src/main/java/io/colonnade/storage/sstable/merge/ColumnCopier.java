@@ -29,7 +29,7 @@ final class ColumnCopier {
     long copied = 0;
     for (int i = 0; i < rows; i++) {
       PlainRows block = picked.blockOf(i);
-      ColumnOffsets values = block.lane(lane);
+      ColumnOffsets values = block.column(lane);
       int row = picked.rowOf(i);
       vector.append(block.bytes(), values.offsets[row], values.lengths[row]);
       copied += values.lengths[row];
@@ -43,7 +43,7 @@ final class ColumnCopier {
     long copied = 0;
     for (int i = 0; i < rows; i++) {
       PlainRows block = picked.blockOf(i);
-      ColumnOffsets values = block.lane(lane);
+      ColumnOffsets values = block.column(lane);
       int row = picked.rowOf(i);
       if (values.lengths[row] != ColumnOffsets.ABSENT) {
         values.elements.appendRow(row, block.bytes(), type, vector);
@@ -56,7 +56,7 @@ final class ColumnCopier {
 
   void copyTimestamps(PlainMerger picked, int lane, int rows, NumberVector vector) {
     for (int i = 0; i < rows; i++) {
-      ColumnOffsets values = picked.blockOf(i).lane(lane);
+      ColumnOffsets values = picked.blockOf(i).column(lane);
       int row = picked.rowOf(i);
       if (values.lengths[row] == ColumnOffsets.ABSENT) {
         vector.appendNull();
@@ -69,7 +69,7 @@ final class ColumnCopier {
   private static boolean allHaveWidth(PlainMerger picked, int lane, NumberVector vector) {
     int width = vector.type().width();
     for (int i = 0; i < picked.blockCount(); i++) {
-      if (picked.block(i).lane(lane).width != width) {
+      if (picked.block(i).column(lane).width != width) {
         return false;
       }
     }
@@ -79,7 +79,7 @@ final class ColumnCopier {
   private static void copyNumbers(
       PlainRows block, int lane, int from, int rows, NumberVector vector) {
     byte[] source = block.bytes();
-    int[] at = block.lane(lane).offsets;
+    int[] at = block.column(lane).offsets;
     long[] values = vector.values();
     int to = vector.size();
     int shift = shiftOf(vector);
@@ -95,7 +95,7 @@ final class ColumnCopier {
     }
     for (int i = 0; i < picked.blockCount(); i++) {
       bytes[i] = picked.block(i).bytes();
-      offsets[i] = picked.block(i).lane(lane).offsets;
+      offsets[i] = picked.block(i).column(lane).offsets;
     }
     int[] blocks = picked.pickedBlocks();
     int[] blockRows = picked.pickedRows();

@@ -48,8 +48,8 @@ final class PlainCells {
     picked = new PlainMerger(projection, partitions.order());
     firstRegular = projection.clustering().size();
     applies = projection.allowsPlain() && firstRegular > 0;
-    offsets = new int[projection.lanes()];
-    lengths = new int[projection.lanes()];
+    offsets = new int[projection.blockColumns()];
+    lengths = new int[projection.blockColumns()];
     cell.pathLength = -1;
     cell.ttl = NO_TTL;
     cell.expiry = NEVER;
@@ -74,7 +74,7 @@ final class PlainCells {
       PlainRows block = picked.blockOf(i);
       int row = picked.rowOf(i);
       for (int lane = 0; lane < offsets.length; lane++) {
-        ColumnOffsets values = block.lane(lane);
+        ColumnOffsets values = block.column(lane);
         offsets[lane] = values.offsets[row];
         lengths[lane] = values.lengths[row];
       }

@@ -47,7 +47,7 @@ final class PlainMerger {
     List<Column> clustering = projection.clustering();
     this.order = order;
     clusteringLanes = clustering.size();
-    lanes = projection.lanes();
+    lanes = projection.blockColumns();
     sortKeyIsWhole =
         clustering.isEmpty()
             || (clustering.size() == 1 && ValueOrder.prefixIsWhole(clustering.get(0).type()));
@@ -302,8 +302,8 @@ final class PlainMerger {
     byte[] bBytes = blocks[b].bytes();
     long[] aTimes = blocks[a].timestamps();
     long[] bTimes = blocks[b].timestamps();
-    ColumnOffsets aLane = blocks[a].lane(lane);
-    ColumnOffsets bLane = blocks[b].lane(lane);
+    ColumnOffsets aLane = blocks[a].column(lane);
+    ColumnOffsets bLane = blocks[b].column(lane);
     for (int won = 0, i = heads[a], j = heads[b]; won < maxRows; won++, i++, j++) {
       if (onlyWhereTimesTie && aTimes[i] != bTimes[j]) {
         continue;
