@@ -2,7 +2,7 @@ package io.colonnade.benchmarks;
 
 import java.util.Locale;
 
-/** How a table's rows are dealt to SSTables. Every arrangement merges to the same rows. */
+/** How a table's rows are divided among SSTables. Every arrangement merges to the same rows. */
 enum Arrangement {
   ONE_FILE(1),
   /** One file whose rows expire in some years. */
@@ -15,6 +15,7 @@ enum Arrangement {
   FOUR_INTERLEAVED(4),
   /** Each replica has missed a different hundredth of the rows. */
   THREE_REPLICAS(3),
+  TEN_PERIODS(10),
   THOUSAND_FILES(1_000);
 
   private final int files;
@@ -47,12 +48,12 @@ enum Arrangement {
   }
 
   private boolean isByPeriod() {
-    return this == FOUR_PERIODS || this == THOUSAND_FILES;
+    return this == FOUR_PERIODS || this == TEN_PERIODS || this == THOUSAND_FILES;
   }
 
   boolean holds(int file, int partition, int row) {
     return switch (this) {
-      case ONE_FILE, WITH_TTL, BY_UPDATE, FOUR_PERIODS, THOUSAND_FILES -> true;
+      case ONE_FILE, WITH_TTL, BY_UPDATE, FOUR_PERIODS, TEN_PERIODS, THOUSAND_FILES -> true;
       case FOUR_INTERLEAVED -> Simulated.random(partition, row) % files == file;
       case THREE_REPLICAS -> Simulated.random(partition, row) % 100 != file;
     };

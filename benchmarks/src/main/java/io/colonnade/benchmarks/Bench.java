@@ -56,20 +56,23 @@ final class Bench implements AutoCloseable {
 
   SparkSession spark() {
     if (spark == null) {
-      spark =
-          SparkSession.builder()
-              .master("local[2]")
-              .config("spark.driver.host", "127.0.0.1")
-              .config("spark.ui.enabled", false)
-              .config("spark.sql.extensions", "io.colonnade.connector.ColonnadeExtensions")
-              .config("spark.sql.session.timeZone", "UTC")
-              .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString())
-              // Both favour the peers: no idle shuffle tasks, and statistics on Parquet's times.
-              .config("spark.sql.shuffle.partitions", 2)
-              .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
-              .getOrCreate();
+      spark = startSpark(scratch);
     }
     return spark;
+  }
+
+  static SparkSession startSpark(Path scratch) {
+    return SparkSession.builder()
+        .master("local[2]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.sql.extensions", "io.colonnade.connector.ColonnadeExtensions")
+        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString())
+        // These two favour the peers: no shuffle task is idle, and Parquet has statistics on times.
+        .config("spark.sql.shuffle.partitions", 2)
+        .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
+        .getOrCreate();
   }
 
   CassandraNode node() {
@@ -87,7 +90,7 @@ final class Bench implements AutoCloseable {
         .load(folders.stream().map(Path::toString).toArray(String[]::new));
   }
 
-  /** A table of the node, which holds Cassandra's file of it, read through some connector. */
+  /** Reads a table from the node through a connector. Its first use imports the table's file. */
   Dataset<Row> cluster(String format, Simulated table, String... settings) {
     if (loaded.add(table)) {
       node().execute(table.createTable(table.table()));
@@ -126,7 +129,7 @@ final class Bench implements AutoCloseable {
   }
 
   /** Checks our answer against Parquet's, and shows the plan if that was asked for. */
-  void check(Query query, Simulated table, Dataset<Row> ours) {
+  void check(TimedQuery query, Simulated table, Dataset<Row> ours) {
     if (options.explain) {
       query.on(table, ours).explain();
     }

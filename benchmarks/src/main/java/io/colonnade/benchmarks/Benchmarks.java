@@ -25,6 +25,7 @@ public final class Benchmarks implements Runnable {
     MERGE("Many files", MergeSuite::run),
     WRITE("Writing files", StoreSuite::run),
     SCALE("Scale", ScaleSuite::run),
+    RING("Backups of a ring", RingSuite::run),
     JOBS("Commands in a running Spark", JobSuites::files),
     COMMANDS("Commands through bin/colonnade", CommandSuite::files),
     EXPORT("Export beside a cluster", JobSuites::export),

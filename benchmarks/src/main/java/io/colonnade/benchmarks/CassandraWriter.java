@@ -11,12 +11,14 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.cassandra.config.DatabaseDescriptor;
 import org.apache.cassandra.db.DecoratedKey;
 import org.apache.cassandra.db.marshal.ByteBufferAccessor;
 import org.apache.cassandra.db.marshal.CompositeType;
 import org.apache.cassandra.dht.Murmur3Partitioner;
+import org.apache.cassandra.dht.Token;
 import org.apache.cassandra.io.sstable.CQLSSTableWriter;
 import org.apache.cassandra.utils.ByteBufferUtil;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +30,24 @@ public final class CassandraWriter {
   private final Simulated table;
   private final List<Partition> partitions;
 
-  private CassandraWriter(Simulated table, int shrink) {
-    this.table = table;
-    this.partitions =
+  CassandraWriter(Simulated table, int shrink) {
+    this(
+        table,
         IntStream.range(0, table.partitions(shrink))
             .mapToObj(p -> new Partition(p, table.key(p), position(table.key(p))))
             .sorted(Comparator.comparing(Partition::position))
-            .toList();
+            .toList());
+  }
+
+  private CassandraWriter(Simulated table, List<Partition> partitions) {
+    this.table = table;
+    this.partitions = partitions;
+  }
+
+  /** A writer of just the partitions with some tokens. */
+  CassandraWriter only(Predicate<Token> tokens) {
+    return new CassandraWriter(
+        table, partitions.stream().filter(p -> tokens.test(p.position().getToken())).toList());
   }
 
   /** Takes a table, an arrangement, the shrink factor, a folder, and how often to write. */
@@ -54,7 +67,7 @@ public final class CassandraWriter {
   }
 
   @SuppressWarnings("JavaUtilDate") // The writer takes timestamps in no other form.
-  private void write(Arrangement arrangement, int file, Path folder) throws IOException {
+  void write(Arrangement arrangement, int file, Path folder) throws IOException {
     String definition = table.createTable(table.table());
     Files.writeString(Files.createDirectories(folder).resolve("schema.cql"), definition + ";\n");
     // The writer reads its whole folder before each file, which a thousand files cannot afford.

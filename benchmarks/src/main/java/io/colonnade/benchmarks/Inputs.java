@@ -55,6 +55,22 @@ final class Inputs {
         .toList();
   }
 
+  /** A Medusa bucket with one backup of a ring. */
+  Path bucket(SimulatedRing ring) {
+    return cached(
+        SimulatedRing.TABLE,
+        ring.nodes() + "-nodes",
+        folder -> CassandraJvm.run(RingWriter.class, ring.nodes(), shrink, folder));
+  }
+
+  /** The same bucket with each SSTable so many times. */
+  Path bucket(SimulatedRing ring, int copies) {
+    return cached(
+        SimulatedRing.TABLE,
+        ring.nodes() + "-nodes-" + copies + "-copies",
+        folder -> ring.multiply(bucket(ring), folder, copies));
+  }
+
   /** Returns the seconds that Cassandra's writer took each time. */
   List<Double> writeSSTables(Simulated table, Arrangement arrangement, Path folder, int times) {
     return CassandraJvm.run(CassandraWriter.class, table, arrangement, shrink, folder, times);

@@ -46,7 +46,7 @@ final class InterfaceSuite {
     }
     Report.columns(titles);
     new InterfaceSuite(bench, new Shop(bench, "large", Shop.largeRows(bench))).timeAll();
-    // Last, since it would otherwise time little but the JVM's warm-up.
+    // This comes last, since it would otherwise time little but the JVM's warm-up.
     new InterfaceSuite(bench, new Shop(bench, "small", SMALL)).timeAll();
   }
 

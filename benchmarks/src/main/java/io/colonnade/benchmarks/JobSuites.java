@@ -84,7 +84,7 @@ final class JobSuites {
           "Spark, CSV to Parquet",
           work(bench.scratch("theirs"), to -> csvToParquet(csv, to)),
           1);
-      bench.check(Query.SCAN, table, bench.files(List.of(store.resolve("pets/heartrate_v2"))));
+      bench.check(TimedQuery.SCAN, table, bench.files(List.of(store.resolve("pets/heartrate_v2"))));
     }
   }
 
@@ -124,7 +124,7 @@ final class JobSuites {
   }
 
   private void checkExport(Path folder) {
-    bench.check(Query.SCAN, WIDE, read(folder).drop("day"));
+    bench.check(TimedQuery.SCAN, WIDE, read(folder).drop("day"));
   }
 
   private static Dataset<Row> hourly(Dataset<Row> readings) {

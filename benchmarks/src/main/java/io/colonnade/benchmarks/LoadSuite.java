@@ -78,7 +78,8 @@ final class LoadSuite {
   private static void time(Bench bench, String name, Work work, double target, List<Result> into) {
     if (bench.wants(name)) {
       into.add(new Result(name, bench.race(work).get(0), target));
-      bench.check(Query.SCAN, WIDE, bench.files(List.of(bench.node().snapshot(KEYSPACE, TARGET))));
+      bench.check(
+          TimedQuery.SCAN, WIDE, bench.files(List.of(bench.node().snapshot(KEYSPACE, TARGET))));
     }
   }
 

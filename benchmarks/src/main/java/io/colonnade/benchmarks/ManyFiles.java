@@ -4,6 +4,7 @@ import static io.colonnade.benchmarks.Simulated.KEYSPACE;
 import static io.colonnade.benchmarks.Simulated.WIDE;
 
 import io.colonnade.storage.backend.store.write.SSTableExport;
+import io.colonnade.storage.files.Parallel;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
@@ -13,9 +14,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.ForkJoinPool;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 
@@ -41,17 +39,12 @@ final class ManyFiles {
             folder.toString(),
             spark.sparkContext().hadoopConfiguration(),
             SSTableFormat.NB);
-    Supplier<List<TableWrite.Receipt>> tasks =
-        () ->
-            IntStream.range(0, distinct)
-                .parallel()
-                .mapToObj(
-                    task ->
-                        ScratchTable.writeReadings(
-                            write, task, pets, task * readings, (task + 1) * readings))
-                .toList();
-    // Many threads, since each mostly waits for the disk.
-    write.commit(new ForkJoinPool(32).submit(tasks::get).join());
+    write.commit(
+        Parallel.map(
+            IntStream.range(0, distinct).boxed().toList(),
+            task ->
+                ScratchTable.writeReadings(
+                    write, task, pets, task * readings, (task + 1) * readings)));
   }
 
   /** Each file has the next few readings of a few pets. */

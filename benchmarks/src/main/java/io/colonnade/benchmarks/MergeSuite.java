@@ -32,10 +32,11 @@ final class MergeSuite {
     }
     Dataset<Row> many = bench.files(bench.inputs().snapshots(table, arrangement));
     Dataset<Row> one = bench.files(List.of(bench.inputs().snapshot(table)));
-    bench.check(Query.SCAN, table, many);
+    bench.check(TimedQuery.SCAN, table, many);
     List<Timing> timings =
         bench.race(
-            QuerySuites.work(Query.SCAN, table, many), QuerySuites.work(Query.SCAN, table, one));
+            QuerySuites.work(TimedQuery.SCAN, table, many),
+            QuerySuites.work(TimedQuery.SCAN, table, one));
     Timing asManyRows = Timing.ofSeconds(timings.get(1).seconds() * arrangement.copies());
     Report.ratio(name, timings.get(0), "One file, for as many stored rows", asManyRows, 0.5);
   }

@@ -5,7 +5,6 @@ import java.lang.ref.Reference;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -21,7 +20,7 @@ final class Planning {
 
   Planning(SparkSession spark) {
     this.spark = spark;
-    spark.sparkContext().hadoopConfiguration().set("fs.counted.impl", Counted.class.getName());
+    Counted.register(spark);
   }
 
   /** Plans a hundredth, a tenth and all of the files, and scans them if that is asked for. */
@@ -40,24 +39,20 @@ final class Planning {
       } finally {
         Reference.reachabilityFence(planned);
       }
-      Counted.REQUESTS.set(0);
+      Counted.takeRequests();
       RDD<?> counted = plan("counted://" + files);
-      long toPlan = Counted.REQUESTS.getAndSet(0);
+      long toPlan = Counted.takeRequests();
       if (scans) {
         Bench.require(count * ManyFiles.SMALL_ROWS, counted.count());
       }
       Report.row(
-          number(count),
-          number(counted.getNumPartitions()),
+          Report.number(count),
+          Report.number(counted.getNumPartitions()),
           planning.toString(),
           Usage.megabytes(memory),
-          number(toPlan),
-          scans ? number(Counted.REQUESTS.get()) : "");
+          Report.number(toPlan),
+          scans ? Report.number(Counted.takeRequests()) : "");
     }
-  }
-
-  private static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
   }
 
   private RDD<?> plan(String path) {
@@ -70,6 +65,15 @@ final class Planning {
   /** The local disk as a remote file system that counts its listings and opened files. */
   public static final class Counted extends RawLocalFileSystem {
     private static final AtomicLong REQUESTS = new AtomicLong();
+
+    static void register(SparkSession spark) {
+      spark.sparkContext().hadoopConfiguration().set("fs.counted.impl", Counted.class.getName());
+    }
+
+    /** The requests since the last call. */
+    static long takeRequests() {
+      return REQUESTS.getAndSet(0);
+    }
 
     @Override
     public URI getUri() {

@@ -14,17 +14,18 @@ final class QuerySuites {
 
   static void cluster(Bench bench) {
     if (bench.hasPeers()) {
-      // Long queries are timed once, so the server and the peer warm up here, and we in each check.
-      Query.SCAN.run(WIDE, bench.cluster(Bench.SCC, WIDE).limit(2_000_000));
+      // Long queries are timed once, so the server and the peer warm up here. Colonnade warms up
+      // when its answers are checked.
+      TimedQuery.SCAN.run(WIDE, bench.cluster(Bench.SCC, WIDE).limit(2_000_000));
     }
-    for (Query query : Query.values()) {
+    for (TimedQuery query : TimedQuery.values()) {
       onCluster(bench, WIDE, query, query.againstScc);
     }
-    onCluster(bench, NARROW, Query.SCAN, 1.5);
-    onCluster(bench, NARROW, Query.PER_PET, 1.5);
+    onCluster(bench, NARROW, TimedQuery.SCAN, 1.5);
+    onCluster(bench, NARROW, TimedQuery.PER_PET, 1.5);
   }
 
-  private static void onCluster(Bench bench, Simulated table, Query query, double target) {
+  private static void onCluster(Bench bench, Simulated table, TimedQuery query, double target) {
     String name = query.label(table);
     if (!bench.wants(name)) {
       return;
@@ -33,7 +34,7 @@ final class QuerySuites {
     bench.check(query, table, rows);
     Work ours = work(query, table, rows);
     Work scc = work(query, table, bench.cluster(Bench.SCC, table));
-    if (table != WIDE || query != Query.SCAN || !bench.hasPeers()) {
+    if (table != WIDE || query != TimedQuery.SCAN || !bench.hasPeers()) {
       bench.compare(name, ours, "SCC", scc, target);
       return;
     }
@@ -51,7 +52,7 @@ final class QuerySuites {
         3);
   }
 
-  static Work work(Query query, Simulated table, Dataset<Row> rows) {
+  static Work work(TimedQuery query, Simulated table, Dataset<Row> rows) {
     return new Work(() -> query.run(table, rows));
   }
 }

@@ -15,7 +15,7 @@ final class Report {
     hasColumns = false;
   }
 
-  /** Starts a table of other columns than a comparison's: a name, then figures. */
+  /** Starts a table that is not a comparison. Its first column has names, and the rest figures. */
   static void columns(List<String> titles) {
     print(titles.toArray(String[]::new));
     System.out.println("| --- |" + " ---: |".repeat(titles.size() - 1));
@@ -39,6 +39,10 @@ final class Report {
   static void limit(String name, double value, int limit, String unit) {
     String shown = String.format(Locale.ROOT, "%.3f %s", value, unit);
     row(name, shown, "", "", "", "under " + limit + " " + unit, value < limit ? "yes" : "no");
+  }
+
+  static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
   }
 
   static void alone(String name, Timing ours) {

@@ -78,7 +78,7 @@ final class ScaleRun implements AutoCloseable {
     new Planning(spark).printGrowth(ManyFiles.large(spark, folder.resolve("large")), false);
   }
 
-  /** Every partition and every stretch of time is spread over the whole input. */
+  /** Every partition and every period of time is spread over the whole input. */
   void flood() {
     int payload = 500;
     long rows = 10 * heapBytes() / payload * wideRows / 10_000_000;
@@ -153,7 +153,7 @@ final class ScaleRun implements AutoCloseable {
   }
 
   private static Usage scan(Supplier<Dataset<Row>> rows) {
-    return Usage.of(() -> Query.SCAN.run(WIDE, rows.get()));
+    return Usage.of(() -> TimedQuery.SCAN.run(WIDE, rows.get()));
   }
 
   private static Usage command(String... arguments) {

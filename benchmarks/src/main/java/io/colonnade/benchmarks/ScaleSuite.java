@@ -1,7 +1,5 @@
 package io.colonnade.benchmarks;
 
-import io.colonnade.storage.testing.Processes;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,17 +53,8 @@ public final class ScaleSuite {
   }
 
   private static void inChild(String heap, List<Case> cases, Path folder, long rows) {
-    List<String> command = new ArrayList<>(List.of(Processes.jdkTool("java")));
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> !option.matches("-Xm[sx].*|-XX:.Use.*GC"))
-        .forEach(command::add);
-    command.addAll(List.of("-Xmx" + heap, "-XX:+UseParallelGC"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(ScaleSuite.class.getName(), folder.toString(), "" + rows));
-    cases.forEach(each -> command.add(each.name()));
-    int exit = Processes.start(new ProcessBuilder(command).inheritIO()).onExit().join().exitValue();
-    if (exit != 0) {
-      throw new IllegalStateException(cases + " exited with " + exit);
-    }
+    List<String> arguments = new ArrayList<>(List.of(folder.toString(), "" + rows));
+    cases.forEach(each -> arguments.add(each.name()));
+    ChildJvm.run(heap, ScaleSuite.class, arguments);
   }
 }

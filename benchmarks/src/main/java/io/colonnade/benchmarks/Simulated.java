@@ -24,6 +24,8 @@ enum Simulated {
   NARROW(500_000, 10, List.of(pet()), "ASC", List.of(heartRate())),
   /** As skewed as a table can be. */
   ONE_PET(1, 5_000_000, List.of(pet()), "ASC", List.of(heartRate())),
+  /** The table that is spread over the nodes of a ring. */
+  RING(40_000, 100, List.of(pet()), "ASC", List.of(heartRate())),
   /** A composite key, descending time, and doubles. */
   METERS(
       1_000,

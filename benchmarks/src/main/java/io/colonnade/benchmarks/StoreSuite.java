@@ -19,7 +19,7 @@ import org.apache.spark.sql.Row;
 
 /**
  * Writing a store. Our input is read from Parquet, and that time counts; Cassandra's writer is
- * always handed its rows from memory and sorted, and the same rows are its time in every row here.
+ * always handed its rows from memory and sorted, so every comparison uses the same time for it.
  */
 final class StoreSuite {
   private static final String PEER = "CQLSSTableWriter, sorted input";
@@ -46,7 +46,7 @@ final class StoreSuite {
     suite.smallCommits("scan after 1,000 small commits");
   }
 
-  /** As long as the peer's untimed first run, since the compiler shares the two cores. */
+  /** Warms up for as long as the peer's untimed first run, since the compiler shares the cores. */
   private void warmUp() {
     ScratchTable store = scratch(WIDE);
     Dataset<Row> rows = bench.inputs().parquet(WIDE);
@@ -69,7 +69,7 @@ final class StoreSuite {
       Dataset<Row> rows = input.get();
       ScratchTable store = scratch(table);
       report(name, table, new Work(store::recreate, () -> store.append(rows)), target);
-      bench.check(Query.SCAN, table, store.read());
+      bench.check(TimedQuery.SCAN, table, store.read());
     }
   }
 
@@ -80,7 +80,7 @@ final class StoreSuite {
       store.recreate();
       store.append(rows);
       report(name, WIDE, new Work(store.checkpoint(), store::compact), 4);
-      bench.check(Query.SCAN, WIDE, store.read());
+      bench.check(TimedQuery.SCAN, WIDE, store.read());
     }
   }
 
@@ -94,7 +94,7 @@ final class StoreSuite {
           () -> Maintenance.sstables(bench.spark(), store.name(), out.toString(), "nb");
       report(name, WIDE, new Work(() -> bench.scratch("sstables"), export), 4);
       Path files = out.resolve(Simulated.KEYSPACE).resolve(WIDE.table());
-      bench.check(Query.SCAN, WIDE, bench.files(List.of(files)));
+      bench.check(TimedQuery.SCAN, WIDE, bench.files(List.of(files)));
     }
   }
 
@@ -111,12 +111,12 @@ final class StoreSuite {
       many.appendReadings(200, 5 * commit, 5 * commit + 5);
     }
     one.appendReadings(200, 0, 5 * SMALL_COMMITS);
-    Query.SCAN.check(WIDE, many.read(), one.read());
+    TimedQuery.SCAN.check(WIDE, many.read(), one.read());
     bench.compare(
         name,
-        new Work(() -> Query.SCAN.run(WIDE, many.read())),
+        new Work(() -> TimedQuery.SCAN.run(WIDE, many.read())),
         "The same million rows in one commit",
-        new Work(() -> Query.SCAN.run(WIDE, one.read())),
+        new Work(() -> TimedQuery.SCAN.run(WIDE, one.read())),
         0.5);
   }
 

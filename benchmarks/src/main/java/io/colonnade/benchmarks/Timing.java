@@ -13,7 +13,7 @@ record Timing(double seconds, double clientCpu, double serverCpu) {
         .get(runs.size() / 2);
   }
 
-  /** Of the runs of a child JVM, whose first is its warm-up. */
+  /** The median of a child JVM's runs, without the first, which is its warm-up. */
   static Timing ofChild(List<Double> seconds) {
     return median(seconds.stream().skip(1).map(Timing::ofSeconds).toList());
   }

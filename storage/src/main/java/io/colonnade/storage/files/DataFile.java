@@ -99,7 +99,7 @@ public final class DataFile implements Serializable {
     return node;
   }
 
-  /** Null if every partition counts. */
+  /** The partitions that count, or null if all do. */
   public @Nullable OwnedRanges owned() {
     return owned;
   }

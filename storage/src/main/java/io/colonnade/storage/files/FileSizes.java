@@ -10,8 +10,9 @@ import java.util.List;
 /** Where one file's bytes lie. These estimates only balance splits. */
 interface FileSizes {
   /**
-   * Weights of about {@code spacing} bytes in token order, {@linkplain Weights#thin thinned} to
-   * {@code least}. A partition of about {@code grain} bytes has its own.
+   * Returns weights of about {@code spacing} bytes in token order, {@linkplain Weights#thin
+   * thinned} so that none is below {@code least}. A partition of about {@code grain} bytes or more
+   * has a weight of its own.
    */
   List<Weight> weights(long spacing, long grain, long least);
 

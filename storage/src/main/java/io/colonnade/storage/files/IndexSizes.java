@@ -25,7 +25,7 @@ final class IndexSizes implements FileSizes {
 
   private final SSTable file;
 
-  // By the arguments of the call.
+  // These are keyed by the arguments of the call.
   private final Map<List<?>, List<Weight>> weighed = new HashMap<>();
   private final Map<List<?>, List<Candidate>> cut = new HashMap<>();
   private final Map<PartitionKey, Long> measured = new HashMap<>();
@@ -73,7 +73,10 @@ final class IndexSizes implements FileSizes {
         unused -> PartitionCutter.candidates(schema, file, key, within, spacing));
   }
 
-  /** Thins the samples to {@code spacing}, and looks into every gap that may hide a heavy key. */
+  /**
+   * Joins the index's samples into weights of about {@code spacing} bytes. Where the gap between
+   * two samples is wide enough to hide a large partition, it reads the index entries of that gap.
+   */
   private List<Weight> weigh(Gaps gaps, long spacing, long grain) {
     Samples samples = file.samples();
     List<Weight> weights = new ArrayList<>();
@@ -108,7 +111,7 @@ final class IndexSizes implements FileSizes {
       this.file = file;
     }
 
-    /** Adds the partitions of a gap, and returns the bytes that it gave up on. */
+    /** Adds the partitions of a gap, and returns the bytes of those beyond the limit on entries. */
     long addPartitions(long firstToken, long endToken, long gap, List<Weight> weights) {
       if (index == null) {
         index = file.openIndex(new Counters());

@@ -17,10 +17,13 @@ import java.util.Set;
 
 /** Puts a split's partitions in the order of their keys as users see them, which spares a sort. */
 final class KeyOrder {
-  /** Each partition costs a seek. They may take as long as reading the data, or this much. */
+  /**
+   * Each partition costs a seek. Together the seeks may take as long as reading the table, or as
+   * reading this many bytes if the table is smaller.
+   */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
-  /** A task holds its keys in memory. */
+  /** This is limited since a task holds all its keys in memory. */
   private static final long MAX_KEYS_PER_SPLIT = 100_000;
 
   private record Sortable(PartitionKey key, Values values) {}
@@ -37,7 +40,7 @@ final class KeyOrder {
         && partitions / splits <= MAX_KEYS_PER_SPLIT;
   }
 
-  /** Every key in a split's range, from the indexes. */
+  /** Reads every key in a split's range from the indexes. */
   static List<PartitionKey> list(List<SSTable> files, FileSplit split, Counters counters) {
     Set<PartitionKey> keys = new HashSet<>();
     for (SSTable file : files) {

@@ -15,12 +15,12 @@ final class Weights {
   /** The most index look-ups spent on measuring the partitions of a list of keys. */
   private static final int MAX_MEASUREMENTS = 2048;
 
-  /** About the most weights of a table, unless it has more splits than these could cut. */
+  /** A table has about this many weights at most, unless its splits need more. */
   private static final int MAX_WEIGHTS = 1 << 18;
 
   /**
-   * Bytes at or just before a token. With a key, they are all that one partition's; a recorded
-   * profile knows only the key's token.
+   * The bytes that lie at or just before a token. If there is a key, they all belong to that
+   * partition. A recorded profile gives a key with only its token.
    */
   record Weight(long token, long bytes, @Nullable PartitionKey key) {}
 
@@ -48,7 +48,7 @@ final class Weights {
     return combine(each.flatMap(List::stream).toList());
   }
 
-  /** Weights of keys in ring order: measured if that is cheap, otherwise the mean. */
+  /** Weighs keys in ring order, from the indexes if that is cheap and otherwise by the mean. */
   static List<Weight> ofKeys(List<DataFile> files, List<PartitionKey> keys, boolean measure) {
     boolean cheap = measure && (long) keys.size() * files.size() <= MAX_MEASUREMENTS;
     long[] bytes = new long[keys.size()];

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Random;
 
 /**
- * Writes overlapping files of long partitions: stretches of inserts, of updates and of expiring
+ * Writes overlapping files of long partitions: ranges of inserts, of updates and of expiring
  * inserts for the plain path, with every kind of row that must interrupt it in between.
  */
 final class LongHistory {

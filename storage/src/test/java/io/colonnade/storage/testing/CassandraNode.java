@@ -17,6 +17,7 @@ import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -155,6 +156,22 @@ public final class CassandraNode implements AutoCloseable {
   /** Keeps flushed files apart. It affects only tables that already exist. */
   public void disableCompaction(String keyspace, String... tables) {
     storage(node -> node.disableAutoCompaction(keyspace, tables));
+  }
+
+  /** The addresses of a key's replicas, as {@code nodetool getendpoints} gives them. */
+  public List<String> endpoints(String keyspace, String table, String key) {
+    return manage(
+        "type=StorageService",
+        NodeAdmin.Storage.class,
+        node ->
+            node.getNaturalEndpoints(keyspace, table, key).stream()
+                .map(InetAddress::getHostAddress)
+                .toList());
+  }
+
+  /** The node's tokens. */
+  public List<String> tokens() {
+    return manage("type=StorageService", NodeAdmin.Storage.class, NodeAdmin.Storage::getTokens);
   }
 
   public void guardrails(Consumer<NodeAdmin.Guardrails> change) {
@@ -319,7 +336,8 @@ public final class CassandraNode implements AutoCloseable {
             "-Dcassandra.jmx.local.port=" + layout.jmxPort(),
             "-Djava.rmi.server.hostname=127.0.0.1",
             "-Dcassandra.skip_wait_for_gossip_to_settle=0",
-            "-Dcassandra.ring_delay_ms=0",
+            "-Dcassandra.ring_delay_ms=" + layout.ringDelay().toMillis(),
+            "-Dcassandra-rackdc.properties=" + layout.home().resolve(NodeBuilder.LOCATION).toUri(),
             "-Dcassandra.superuser_setup_delay_ms=0",
             "org.apache.cassandra.service.CassandraDaemon"));
     return Processes.start(

@@ -1,6 +1,7 @@
 package io.colonnade.storage.testing;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,10 @@ public final class NodeAdmin {
     List<String> getLiveNodes();
 
     Map<String, String> getTokenToEndpointMap();
+
+    List<String> getTokens();
+
+    List<InetAddress> getNaturalEndpoints(String keyspace, String table, String key);
 
     void forceKeyspaceFlush(String keyspace, String... tables);
 

@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The configuration of a node, or of a ring of them. */
 public final class NodeBuilder {
+  static final String LOCATION = "cassandra-rackdc.properties";
+
+  /** A joining node learns of the ring and its schema within this time, before it streams. */
+  private static final Duration JOIN_DELAY = Duration.ofSeconds(10);
+
   private static final String LOGGING =
       """
       <configuration>
@@ -32,6 +38,7 @@ public final class NodeBuilder {
   private CassandraVersion version = CassandraVersion.V5_0;
   private @Nullable Certificate certificate;
   private boolean fullSpeed;
+  private List<String> locations = List.of();
 
   /** What a started node needs to know of its configuration. */
   record Layout(
@@ -44,6 +51,7 @@ public final class NodeBuilder {
       int jmxPort,
       @Nullable Certificate certificate,
       boolean login,
+      Duration ringDelay,
       List<String> options) {}
 
   NodeBuilder() {}
@@ -91,6 +99,12 @@ public final class NodeBuilder {
     return this;
   }
 
+  /** Where each node of a ring is, as {@code dataCenter/rack}, those that join later included. */
+  public NodeBuilder locations(String... locations) {
+    this.locations = List.of(locations);
+    return this;
+  }
+
   public CassandraNode start() {
     return startRing(1).get(0);
   }
@@ -101,7 +115,7 @@ public final class NodeBuilder {
     List<CassandraNode> ring = new ArrayList<>();
     try {
       for (int i = 0; i < size; i++) {
-        ring.add(new CassandraNode(layOut("127.0.0." + (i + 1), ports, ports + 3 + i, size)));
+        ring.add(new CassandraNode(layOut(i, ports, ports + 3 + i, size)));
       }
       ring.forEach(node -> node.awaitRing(size));
       return ring;
@@ -111,7 +125,24 @@ public final class NodeBuilder {
     }
   }
 
-  private Layout layOut(String host, int port, int jmxPort, int ringSize) {
+  /** Starts one more node, and waits until it has streamed its ranges and the ring has it. */
+  public CassandraNode join(List<CassandraNode> ring) {
+    int size = ring.size();
+    CassandraNode node = new CassandraNode(layOut(size, ring.get(0).port(), freePorts(1), size));
+    try {
+      node.awaitRing(size + 1);
+      ring.forEach(old -> old.awaitRing(size + 1));
+      return node;
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+  }
+
+  /** The first {@code ringSize} nodes are seeds, and a later one bootstraps. */
+  private Layout layOut(int number, int port, int jmxPort, int ringSize) {
+    String host = "127.0.0." + (number + 1);
+    boolean joins = number >= ringSize;
     List<String> seeds = new ArrayList<>();
     for (int i = 1; i <= ringSize; i++) {
       seeds.add("127.0.0." + i);
@@ -119,9 +150,10 @@ public final class NodeBuilder {
     Map<String, Object> yaml = new LinkedHashMap<>(fullSpeed ? Map.of() : testSettings());
     yaml.put("cluster_name", "test-" + port);
     yaml.put("partitioner", "org.apache.cassandra.dht.Murmur3Partitioner");
-    yaml.put("endpoint_snitch", "SimpleSnitch");
+    yaml.put(
+        "endpoint_snitch", locations.isEmpty() ? "SimpleSnitch" : "GossipingPropertyFileSnitch");
     yaml.put("commitlog_sync", "periodic");
-    yaml.put("auto_bootstrap", false);
+    yaml.put("auto_bootstrap", joins);
     yaml.put("auto_snapshot", false);
     yaml.put("num_tokens", fullSpeed ? 16 : 4);
     yaml.put("listen_address", host);
@@ -151,6 +183,10 @@ public final class NodeBuilder {
               .map(e -> e.getKey() + ": " + e.getValue())
               .collect(joining("\n")));
       Files.writeString(home.resolve("logback.xml"), LOGGING);
+      if (!locations.isEmpty()) {
+        Files.writeString(
+            home.resolve(LOCATION), "dc=" + locations.get(number).replace("/", "\nrack="));
+      }
       return new Layout(
           version,
           home,
@@ -161,6 +197,7 @@ public final class NodeBuilder {
           jmxPort,
           certificate,
           yaml.containsKey("authenticator"),
+          joins ? JOIN_DELAY : Duration.ZERO,
           options());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

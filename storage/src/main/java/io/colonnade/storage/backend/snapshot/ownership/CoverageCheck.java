@@ -7,6 +7,7 @@ import io.colonnade.storage.backend.snapshot.ownership.Replication.Strategy;
 import io.colonnade.storage.files.DataFile;
 import io.colonnade.storage.model.ring.OwnedRanges;
 import io.colonnade.storage.model.ring.Partitioner;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -174,7 +175,7 @@ final class CoverageCheck {
     }
   }
 
-  /** Only Murmur3 has negative tokens. Otherwise a file tells, and with none it hardly matters. */
+  /** Only Murmur3 has negative tokens. Otherwise a file tells, or else the tokens' form. */
   private Partitioner partitioner() {
     List<String> tokens = members.nodes().stream().flatMap(n -> n.tokens().stream()).toList();
     if (tokens.stream().anyMatch(token -> token.startsWith("-"))) {
@@ -184,11 +185,16 @@ final class CoverageCheck {
         .flatMap(node -> node.files().stream())
         .findFirst()
         .map(file -> file.outline().partitioner())
-        .orElseGet(
-            () ->
-                tokens.stream().allMatch(token -> token.matches("\\d{1,38}|1[0-6]\\d{37}"))
-                    ? Partitioner.RANDOM
-                    : Partitioner.BYTE_ORDERED);
+        .orElseGet(() -> guess(tokens));
+  }
+
+  private static Partitioner guess(List<String> tokens) {
+    if (!tokens.stream().allMatch(token -> token.matches("\\d{1,39}"))) {
+      return Partitioner.BYTE_ORDERED;
+    }
+    return tokens.stream().allMatch(token -> new BigInteger(token).bitLength() < Long.SIZE)
+        ? Partitioner.MURMUR3
+        : Partitioner.RANDOM;
   }
 
   private String lack(List<String> nodes) {

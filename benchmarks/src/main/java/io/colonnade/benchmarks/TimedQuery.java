@@ -11,32 +11,32 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** A query on any of the simulated tables, with its target against Parquet and against SCC. */
-final class Query {
-  static final Query SCAN = new Query("scan", "SELECT * FROM {table}", 1.3, 2);
-  static final Query HOURLY =
-      new Query(
+final class TimedQuery {
+  static final TimedQuery SCAN = new TimedQuery("scan", "SELECT * FROM {table}", 1.3, 2);
+  static final TimedQuery HOURLY =
+      new TimedQuery(
           "hourly",
           "SELECT {key}, date_trunc('hour', time), avg({value}), min({value}), max({value})"
               + " FROM {table} GROUP BY {key}, date_trunc('hour', time)",
           4,
           2);
-  static final Query PER_PET =
-      new Query(
+  static final TimedQuery PER_PET =
+      new TimedQuery(
           "per-pet", "SELECT {key}, avg({value}), count(*) FROM {table} GROUP BY {key}", 3, 2);
-  static final Query WINDOW =
-      new Query(
+  static final TimedQuery WINDOW =
+      new TimedQuery(
           "window",
           "SELECT {key}, time, {value} - lag({value}) OVER (PARTITION BY {key} ORDER BY time)"
               + " FROM {table}",
           4,
           2);
-  static final Query ONE_HOUR =
-      new Query(
+  static final TimedQuery ONE_HOUR =
+      new TimedQuery(
           "one-hour", "SELECT * FROM {table} WHERE time >= '{from}' AND time < '{hour}'", 2, 2);
-  static final Query LATEST =
-      new Query("latest", "SELECT {key}, max(time) FROM {table} GROUP BY {key}", 5, 30);
-  static final Query ONE_MINUTE =
-      new Query(
+  static final TimedQuery LATEST =
+      new TimedQuery("latest", "SELECT {key}, max(time) FROM {table} GROUP BY {key}", 5, 30);
+  static final TimedQuery ONE_MINUTE =
+      new TimedQuery(
           "one-minute",
           "SELECT * FROM {table} WHERE {one} AND time >= '{from}' AND time <= '{minute}'",
           1,
@@ -50,11 +50,11 @@ final class Query {
   final double againstScc;
 
   /** A query that is to be as fast as on any peer. */
-  Query(String name, String template) {
+  TimedQuery(String name, String template) {
     this(name, template, 1, 1);
   }
 
-  private Query(String name, String template, double againstParquet, double againstScc) {
+  private TimedQuery(String name, String template, double againstParquet, double againstScc) {
     this.name = name;
     this.template = template;
     this.againstParquet = againstParquet;
@@ -62,7 +62,7 @@ final class Query {
   }
 
   /** The queries that are timed on every back end. */
-  static List<Query> values() {
+  static List<TimedQuery> values() {
     return List.of(SCAN, HOURLY, PER_PET, WINDOW, ONE_HOUR, LATEST, ONE_MINUTE);
   }
 
