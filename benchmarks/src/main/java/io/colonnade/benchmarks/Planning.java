@@ -1,7 +1,6 @@
 package io.colonnade.benchmarks;
 
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,12 +32,7 @@ final class Planning {
       long start = System.nanoTime();
       RDD<?> planned = plan(files.toString());
       Timing planning = Timing.ofSeconds((System.nanoTime() - start) / 1e9);
-      long memory;
-      try {
-        memory = Usage.liveHeap();
-      } finally {
-        Reference.reachabilityFence(planned);
-      }
+      long memory = Usage.liveHeapWith(planned);
       Counted.takeRequests();
       RDD<?> counted = plan("counted://" + files);
       long toPlan = Counted.takeRequests();

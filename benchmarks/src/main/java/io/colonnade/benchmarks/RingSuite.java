@@ -2,7 +2,6 @@ package io.colonnade.benchmarks;
 
 import static io.colonnade.benchmarks.SimulatedRing.TABLE;
 
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -81,8 +80,7 @@ public final class RingSuite {
               .serialize(planned, ClassTag$.MODULE$.apply(RDD.class))
               .remaining();
       double seconds = (System.nanoTime() - start) / 1e9;
-      long heap = Usage.liveHeap();
-      Reference.reachabilityFence(planned);
+      long heap = Usage.liveHeapWith(planned);
       Planning.Counted.takeRequests();
       plan(spark, "counted://" + arguments[1], MANY_SPLITS);
 

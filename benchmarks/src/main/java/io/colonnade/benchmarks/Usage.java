@@ -3,6 +3,7 @@ package io.colonnade.benchmarks;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.lang.ref.Reference;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -36,6 +37,15 @@ record Usage(double seconds, long heapBytes, long handles) {
     }
     running.join();
     return new Usage((System.nanoTime() - start - paused) / 1e9, heap, handles - handlesBefore);
+  }
+
+  /** The live heap while an object is still in use. */
+  static long liveHeapWith(Object kept) {
+    try {
+      return liveHeap();
+    } finally {
+      Reference.reachabilityFence(kept);
+    }
   }
 
   static long liveHeap() {

@@ -174,6 +174,16 @@ public final class CassandraNode implements AutoCloseable {
     return manage("type=StorageService", NodeAdmin.Storage.class, NodeAdmin.Storage::getTokens);
   }
 
+  /** Waits until some nodes have the same schema. The driver waits only briefly for that. */
+  public void awaitSchema(List<CassandraNode> ring) {
+    await(() -> ring.stream().map(CassandraNode::schemaVersion).distinct().count() == 1);
+  }
+
+  private String schemaVersion() {
+    return manage(
+        "type=StorageService", NodeAdmin.Storage.class, NodeAdmin.Storage::getSchemaVersion);
+  }
+
   public void guardrails(Consumer<NodeAdmin.Guardrails> change) {
     var unused =
         manage(

@@ -26,6 +26,8 @@ public final class NodeAdmin {
 
     List<String> getTokens();
 
+    String getSchemaVersion();
+
     List<InetAddress> getNaturalEndpoints(String keyspace, String table, String key);
 
     void forceKeyspaceFlush(String keyspace, String... tables);

@@ -32,6 +32,7 @@ final class CoverageCheck {
   private final List<SavedNode> saved;
   private final List<ReplicaGroup> groups;
   private final List<String> missing;
+  private final List<String> lostWithoutTokens;
 
   CoverageCheck(String subject, List<SavedNode> nodes, Replication replication, Replicas replicas) {
     this.subject = subject;
@@ -47,9 +48,12 @@ final class CoverageCheck {
     groups = ReplicaGroup.of(members, replication);
     TreeSet<String> absent = new TreeSet<>();
     members.nodes().stream().filter(n -> !members.isPresent(n)).forEach(n -> absent.add(n.name()));
-    nodes.stream()
-        .filter(node -> !node.present() && members.tokensOf(node).isEmpty())
-        .forEach(node -> absent.add(node.node().name()));
+    lostWithoutTokens =
+        nodes.stream()
+            .filter(node -> !node.present() && members.tokensOf(node).isEmpty())
+            .map(node -> node.node().name())
+            .toList();
+    absent.addAll(lostWithoutTokens);
     missing = List.copyOf(absent);
   }
 
@@ -58,10 +62,11 @@ final class CoverageCheck {
       return everyRow(OptionalDouble.empty());
     }
     requireSameDay();
+    // Only a list of the ring can show that such a node held nothing that the others lack.
+    if (!lostWithoutTokens.isEmpty() && groups.stream().noneMatch(ReplicaGroup::listed)) {
+      refuse(lack(lostWithoutTokens), false);
+    }
     if (!members.isKnown()) {
-      if (!missing.isEmpty()) {
-        refuse("it lacks " + names(missing), false);
-      }
       return everyRow(OptionalDouble.empty());
     }
     String disagreement = members.disagreement();

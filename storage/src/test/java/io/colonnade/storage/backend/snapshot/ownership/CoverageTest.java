@@ -144,6 +144,11 @@ class CoverageTest {
     assertThat(Owners.of(one, Partitioner.MURMUR3, new byte[] {1})).hasSize(2);
     assertThat(one.describe()).isEqualTo("ring coverage not checked");
     refused(unlisted.subList(0, 1), topology("3"), QUORUM, "fewer nodes than");
+
+    List<SavedNode> oneLost = new ArrayList<>(unlisted.subList(0, 3));
+    RingNode lost = new RingNode("lost", null, null, List.of());
+    oneLost.add(new SavedNode(lost, null, false, List.of(), List.of()));
+    refused(oneLost, topology("1"), QUORUM, "the node lost");
   }
 
   @Test
