@@ -358,7 +358,8 @@ class ColonnadeCatalogTest {
     Maintenance.copy(spark, table, "wc.pets." + quoted);
 
     assertThat(spark.sql("SHOW TABLES").first().getString(1)).isEqualTo(name);
-    // Spark 4.3 fails at such a first name by itself, while it finds that no catalog has it.
+    // Spark 4.3 itself fails on such a name in first position, while it looks for a catalog of that
+    // name.
     String named = spark.version().startsWith("4.3.") ? table : quoted + "." + quoted;
     assertThat(rows("SELECT k, name FROM " + named + ".cells")).containsExactly("1|v");
     spark.sql("DROP NAMESPACE wc." + quoted + " CASCADE");

@@ -122,7 +122,9 @@ abstract class FamilySemantics {
         .isEqualTo(rows("SELECT DISTINCT key, _token FROM long"));
   }
 
-  /** The same history goes through us and, as CQL, to a table of a real node. */
+  /**
+   * The same writes go through Colonnade and, as CQL, to a table on a real node.
+   */
   @Test
   void writesAndDeletesAtTiedTimestampsEndAsOnARealNode() {
     CassandraNode node = CassandraNode.shared();

@@ -77,7 +77,7 @@ class ColumnOrderTest {
     assertThat(columns(snapshot, typed)).containsExactly(expected);
     assertThat(columns(live, typed)).containsExactly(expected);
     assertThat(columns(bare, described)).containsExactly(expected);
-    // Here nothing else is known of the table's order.
+    // These files have no other source for the table's column order.
     assertThat(columns(bare, typed))
         .containsExactly("c", "k", "shipping", "tags", "billing", "zone", "areas");
     assertThat(columns(bare, null))

@@ -106,7 +106,9 @@ class TimeBucketTest {
         .hasMessageContaining("'" + text + "' is no time bucket");
   }
 
-  /** Of two midnights, Spark 3.5 and we start at the first, but Spark 4.3 at either. */
+  /**
+   * When midnight occurs twice, Spark 3.5 and Colonnade start at the first, but Spark 4.3 at either.
+   */
   private static long firstOfTwo(long micros, ZoneId zone) {
     return DateTimeUtils.instantToMicros(
         DateTimeUtils.microsToInstant(micros)

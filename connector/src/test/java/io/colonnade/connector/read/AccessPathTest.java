@@ -217,7 +217,9 @@ class AccessPathTest {
     }
   }
 
-  /** Every seventh number from -70 is asked for, so the first ten are no keys. */
+  /**
+   * The query asks for every seventh number from -70, so the first ten match no key.
+   */
   @ParameterizedTest
   @CsvSource({"false, 300", "true, 300", "false, 1100", "true, 1100"})
   void aJoinToHundredsOfKeysReadsOnlyTheirPartitions(boolean extensions, int keys) {

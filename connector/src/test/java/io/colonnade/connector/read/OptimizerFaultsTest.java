@@ -98,8 +98,8 @@ class OptimizerFaultsTest {
                 broadcast(t.as("a"))
                     .join(t.as("b"), "grp")
                     .select(expr("a.pet"), expr("sum(b.hr) OVER (PARTITION BY a.pet)")),
-            // With no projection on the streamed side, nothing hides a layout of the other's
-            // columns.
+            // Without a projection on the streamed side, a partitioning that names the other side's
+            // columns would reach the operators above.
             t ->
                 broadcast(t.as("a"))
                     .join(t.as("b"), "grp")

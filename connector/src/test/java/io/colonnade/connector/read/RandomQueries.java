@@ -213,7 +213,9 @@ final class RandomQueries {
             other);
   }
 
-  /** Where rows may tie in the order, a neighbour's value is taken only from what they tie on. */
+  /**
+   * If rows may tie in the order, lag and lead take only the columns on which they tie.
+   */
   private String window(RandomTable table) {
     List<Col> columns = table.clustering().isEmpty() ? table.regular() : table.clustering();
     List<Col> order = random.nextBoolean() ? columns : prefix(columns);
