@@ -122,9 +122,7 @@ abstract class FamilySemantics {
         .isEqualTo(rows("SELECT DISTINCT key, _token FROM long"));
   }
 
-  /**
-   * The same writes go through Colonnade and, as CQL, to a table on a real node.
-   */
+  /** The same writes go through Colonnade and, as CQL, to a table on a real node. */
   @Test
   void writesAndDeletesAtTiedTimestampsEndAsOnARealNode() {
     CassandraNode node = CassandraNode.shared();

@@ -1,9 +1,9 @@
 package io.colonnade.connector.address;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.EnclosingFolders;
 import io.colonnade.storage.FileSystemCache;
 import io.colonnade.storage.backend.store.StoreTable;
-import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -16,14 +16,11 @@ public final class OutputPaths {
   /** Refuses a folder, which need not exist, that is a store's table or lies inside one. */
   public static void requireOutsideTables(String folder, Configuration configuration) {
     try {
-      FileSystem files = FileSystemCache.get(new Path(folder), configuration);
-      Path path = files.makeQualified(new Path(folder));
-      if ("file".equals(path.toUri().getScheme())) {
-        // A symbolic link may lead into a table.
-        path = new Path(new File(path.toUri().getPath()).getCanonicalFile().toURI());
-      }
-      for (; path != null; path = path.getParent()) {
-        if (hasManifests(files, path) && StoreTable.open(path.toString(), configuration) != null) {
+      Path output = new Path(folder);
+      FileSystem files = FileSystemCache.get(output, configuration);
+      for (Path path : EnclosingFolders.marked(files, output, EnclosingFolders.TABLE_MARKER)) {
+        // A write that failed may have left the marker without a table.
+        if (StoreTable.open(path.toString(), configuration) != null) {
           throw new ColonnadeException(
               "Cannot write inside %s, the folder of a store's table: DROP TABLE would delete the output too. Choose a folder outside it"
                   .formatted(path.toUri().getPath()));
@@ -31,15 +28,6 @@ public final class OutputPaths {
       }
     } catch (IOException e) {
       throw new ColonnadeException("Cannot open the output folder: " + e.getMessage(), e);
-    }
-  }
-
-  private static boolean hasManifests(FileSystem files, Path folder) {
-    try {
-      return files.exists(new Path(folder, "_manifest"));
-    } catch (IOException e) {
-      // A user may be allowed into one prefix of a bucket and not into those above it.
-      return false;
     }
   }
 }

@@ -107,7 +107,8 @@ class TimeBucketTest {
   }
 
   /**
-   * When midnight occurs twice, Spark 3.5 and Colonnade start at the first, but Spark 4.3 at either.
+   * When midnight occurs twice, Spark 3.5 and Colonnade start at the first, but Spark 4.3 at
+   * either.
    */
   private static long firstOfTwo(long micros, ZoneId zone) {
     return DateTimeUtils.instantToMicros(

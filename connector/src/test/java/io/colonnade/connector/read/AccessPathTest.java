@@ -217,9 +217,7 @@ class AccessPathTest {
     }
   }
 
-  /**
-   * The query asks for every seventh number from -70, so the first ten match no key.
-   */
+  /** The query asks for every seventh number from -70, so the first ten match no key. */
   @ParameterizedTest
   @CsvSource({"false, 300", "true, 300", "false, 1100", "true, 1100"})
   void aJoinToHundredsOfKeysReadsOnlyTheirPartitions(boolean extensions, int keys) {

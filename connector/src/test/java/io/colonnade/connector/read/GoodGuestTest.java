@@ -20,9 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Colonnade changes neither a session's settings nor the plans of other sources.
- */
+/** Colonnade changes neither a session's settings nor the plans of other sources. */
 class GoodGuestTest {
   private static final String JOIN = "SELECT v FROM crowd JOIN listed ON id = c";
 

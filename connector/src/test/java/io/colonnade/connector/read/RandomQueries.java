@@ -213,9 +213,7 @@ final class RandomQueries {
             other);
   }
 
-  /**
-   * If rows may tie in the order, lag and lead take only the columns on which they tie.
-   */
+  /** If rows may tie in the order, lag and lead take only the columns on which they tie. */
   private String window(RandomTable table) {
     List<Col> columns = table.clustering().isEmpty() ? table.regular() : table.clustering();
     List<Col> order = random.nextBoolean() ? columns : prefix(columns);
