@@ -82,7 +82,8 @@ final class BackupCommandsTest {
         .hasSize(4)
         .endsWith("thursday,2027-01-02T12:41:53Z,3,127.0.0.14");
     assertThat(ok("inspect", bucket, "--tag=thursday"))
-        .contains("backup thursday of 2027", "visit_counts", "without 127.0.0.14");
+        .contains(
+            "backup thursday of 2027", "visit_counts", "without 127.0.0.14 (refused at quorum)");
     assertThat(ok("inspect", bucket, "--tag=monday", "--table=clinic.owners"))
         .contains("owner_id uuid", "100% of the ring", "127.0.0.13  2027-01-02T12:39:22Z");
     assertThat(rows("inspect", "--snapshot", odd.resolve("schema-cql-omits-drop")))

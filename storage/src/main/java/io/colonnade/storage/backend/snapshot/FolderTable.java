@@ -7,6 +7,7 @@ import io.colonnade.storage.backend.snapshot.definition.SchemaSources;
 import io.colonnade.storage.backend.snapshot.definition.SystemSchemaFiles;
 import io.colonnade.storage.backend.snapshot.definition.TableIds;
 import io.colonnade.storage.backend.snapshot.folder.SnapshotManifest;
+import io.colonnade.storage.backend.snapshot.folder.SnapshotManifest.TokenSpan;
 import io.colonnade.storage.backend.snapshot.folder.TableFolder;
 import io.colonnade.storage.backend.snapshot.folder.TableFolders;
 import io.colonnade.storage.backend.snapshot.folder.TableLocation;
@@ -20,6 +21,7 @@ import io.colonnade.storage.files.FileScan;
 import io.colonnade.storage.files.FileSet;
 import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.sstable.Components;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,7 +104,7 @@ final class FolderTable {
         TableIds.of(schema, folders),
         folders.describe(),
         new FileScan(schema, new FileSet(files)),
-        Provenance.of(title, folders.createdAt(), nodes, coverage),
+        Provenance.of(title, folders.createdAt(), nodes, replication, options.replicas(), coverage),
         () -> folders.all().stream().allMatch(TableFolder::isSameSnapshot));
   }
 
@@ -173,8 +175,19 @@ final class FolderTable {
         .orElse(null);
   }
 
-  private static List<DataFile> files(List<TableFolder> own) {
-    return own.stream().flatMap(folder -> folder.sstables().stream()).map(DataFile::of).toList();
+  /** A file whose tokens the manifest lists is opened only by the splits that reach them. */
+  private List<DataFile> files(List<TableFolder> own) {
+    List<DataFile> files = new ArrayList<>();
+    for (TableFolder folder : own) {
+      SnapshotManifest manifest = folders.manifest(folder);
+      for (Components sstable : folder.sstables()) {
+        String name = sstable.name().substring(sstable.name().lastIndexOf('/') + 1);
+        TokenSpan span = manifest == null ? null : manifest.tokens().get(name);
+        DataFile file = DataFile.of(sstable);
+        files.add(span == null ? file : file.withBounds(span.first(), span.last()));
+      }
+    }
+    return files;
   }
 
   private Replication replication(NodeDirectories known) {

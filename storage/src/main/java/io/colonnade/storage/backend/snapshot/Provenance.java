@@ -1,6 +1,9 @@
 package io.colonnade.storage.backend.snapshot;
 
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.backend.snapshot.ownership.Coverage;
+import io.colonnade.storage.backend.snapshot.ownership.Replicas;
+import io.colonnade.storage.backend.snapshot.ownership.Replication;
 import io.colonnade.storage.backend.snapshot.ownership.SavedNode;
 import io.colonnade.storage.files.DataFile;
 import io.colonnade.storage.sstable.Component;
@@ -28,7 +31,12 @@ public record Provenance(
   public record NodeShare(String name, @Nullable Instant time, int sstables, long bytes) {}
 
   static Provenance of(
-      String backup, @Nullable Instant time, List<SavedNode> nodes, Coverage coverage) {
+      String backup,
+      @Nullable Instant time,
+      List<SavedNode> nodes,
+      Replication replication,
+      Replicas asked,
+      Coverage coverage) {
     List<NodeShare> shares =
         nodes.stream()
             .filter(SavedNode::present)
@@ -40,8 +48,18 @@ public record Provenance(
                         node.files().size(),
                         node.files().stream().mapToLong(Provenance::bytes).sum()))
             .toList();
-    return new Provenance(
-        backup, time, shares, coverage.describe().replaceFirst("^ring coverage ", ""));
+    String covered = coverage.describe().replaceFirst("^ring coverage ", "");
+    boolean isWhole = asked == Replicas.QUORUM || passesByDefault(nodes, replication);
+    return new Provenance(backup, time, shares, covered + (isWhole ? "" : " (refused at quorum)"));
+  }
+
+  private static boolean passesByDefault(List<SavedNode> nodes, Replication replication) {
+    try {
+      Coverage.of("", nodes, replication, Replicas.QUORUM);
+      return true;
+    } catch (ColonnadeException e) {
+      return false;
+    }
   }
 
   private static long bytes(DataFile file) {

@@ -130,7 +130,7 @@ final class ToolBackup extends ReadOnlyBackend {
         TableIds.parse(ids.get(0)),
         "%s.%s in %s".formatted(keyspace, name, description()),
         new FileScan(schema, new FileSet(coverage.files())),
-        Provenance.of(title, backup().time(), saved, coverage),
+        Provenance.of(title, backup().time(), saved, replication, options.replicas(), coverage),
         () -> true);
   }
 

@@ -10,6 +10,7 @@ import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.CassandraVersion;
 import io.colonnade.storage.testing.TextRows;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Tag;
@@ -69,6 +70,34 @@ class DataDirectoryTest {
     assertThat(TextRows.of(open(node, "before").table("regret", "t")))
         .containsExactly(List.of("1", "2"));
     assertThat(TextRows.of(open(node, null).table("regret", "t"))).containsExactly(List.of("1"));
+  }
+
+  @Tag("slow")
+  @Test
+  void theMasksInSystemSchemaAreKept() {
+    try (CassandraNode node =
+        CassandraNode.builder().yaml("dynamic_data_masking_enabled", true).format("oa").start()) {
+      node.createKeyspace("masked");
+      node.execute(
+          "CREATE TABLE masked.t (k int PRIMARY KEY, a text MASKED WITH mask_inner(1, null),"
+              + " b text MASKED WITH mask_replace('it is hidden'), c int MASKED WITH DEFAULT, d blob MASKED WITH mask_replace(0x01))");
+      node.execute("INSERT INTO masked.t (k) VALUES (1)");
+      node.snapshotKeyspace("masked", "night");
+      node.flush("system_schema");
+      assertThat(open(node, null).table("masked", "t").schema().masks())
+          .hasSize(4)
+          .containsAllEntriesOf(
+              Map.of(
+                  "a",
+                  "system.mask_inner(1, null)",
+                  "b",
+                  "system.mask_replace('it is hidden')",
+                  "c",
+                  "system.mask_default()",
+                  "d",
+                  "system.mask_replace(0x01)"))
+          .containsOnlyKeys(open(node, "night").table("masked", "t").schema().masks().keySet());
+    }
   }
 
   @Test

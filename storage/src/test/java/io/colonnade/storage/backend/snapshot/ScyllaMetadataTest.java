@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.table.Table;
+import io.colonnade.storage.testing.Folders;
 import io.colonnade.storage.testing.SampleBackups;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,20 @@ class ScyllaMetadataTest {
     assertThat(rows(table("new-manifest-whole", null))).containsExactly("2,b", "3,c");
     assertThatThrownBy(() -> table("new-manifest-file-lost", null))
         .hasMessageContaining("oa-2-big");
+  }
+
+  @Test
+  void theTokensThatAManifestListsAreHeldAgainstTheFile() throws IOException {
+    Path folder = Folders.copy(odd.resolve("new-manifest-whole"), odd.resolve("with-tokens"));
+    String manifest = Files.readString(folder.resolve("manifest.json"));
+    String listed = "\"first_token\": %d, \"last_token\": %d, \"toc_name\"";
+    Files.writeString(
+        folder.resolve("manifest.json"),
+        manifest.replace("\"toc_name\"", listed.formatted(Long.MIN_VALUE + 1, Long.MAX_VALUE)));
+    assertThat(rows(table("with-tokens", null))).containsExactly("2,b", "3,c");
+    Files.writeString(
+        folder.resolve("manifest.json"), manifest.replace("\"toc_name\"", listed.formatted(1, 2)));
+    assertThatThrownBy(() -> rows(table("with-tokens", null))).hasMessageContaining("-big-Data.db");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.colonnade.storage.backend.snapshot.definition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.colonnade.storage.backend.snapshot.folder.SoftCache;
 import io.colonnade.storage.files.FileScan;
 import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
@@ -30,15 +31,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a system table as text. The files' own headers define its columns. */
 final class SchemaRows {
+  private record Query(List<String> files, @Nullable String partition, Set<String> columns) {}
+
+  private static final SoftCache<Query, List<SystemRow>> ANSWERS = new SoftCache<>();
+
   private SchemaRows() {}
 
   /** The key and those of the columns that the files have, in one partition or in all. */
   static List<SystemRow> read(
       List<Components> files, String table, @Nullable String partition, Set<String> columns) {
+    Query query = new Query(files.stream().map(Components::identity).toList(), partition, columns);
+    return files.isEmpty()
+        ? List.of()
+        : ANSWERS.get(query, () -> List.copyOf(scan(files, table, partition, columns)));
+  }
+
+  private static List<SystemRow> scan(
+      List<Components> files, String table, @Nullable String partition, Set<String> columns) {
     List<SystemRow> rows = new ArrayList<>();
-    if (files.isEmpty()) {
-      return rows;
-    }
     TableSchema schema = HeaderSchema.of("system", table, files);
     List<Field> fields =
         schema.columns().stream()

@@ -9,6 +9,8 @@ import io.colonnade.storage.files.hadoop.FileTree;
 import io.colonnade.storage.sstable.Component;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
@@ -23,7 +25,13 @@ import org.jspecify.annotations.Nullable;
  *     not say
  */
 public record SnapshotManifest(
-    Set<String> dataFiles, @Nullable Instant createdAt, @Nullable Boolean usesTablets) {
+    Set<String> dataFiles,
+    @Nullable Instant createdAt,
+    @Nullable Boolean usesTablets,
+    Map<String, TokenSpan> tokens) {
+  /** The tokens of an SSTable's first and last partitions. */
+  public record TokenSpan(long first, long last) {}
+
   public static final String NAME = "manifest.json";
 
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -49,13 +57,20 @@ public record SnapshotManifest(
         }
       }
       // From 2026.1 on, ScyllaDB lists each SSTable here, by the name of its TOC.txt.
+      Map<String, TokenSpan> tokens = new HashMap<>();
       for (JsonNode sstable : root.path("sstables")) {
-        dataFiles.add(
-            SSTableFiles.prefix(sstable.path("toc_name").asText()) + Component.DATA.suffix());
+        String data =
+            SSTableFiles.prefix(sstable.path("toc_name").asText()) + Component.DATA.suffix();
+        dataFiles.add(data);
+        JsonNode first = sstable.path("first_token");
+        JsonNode last = sstable.path("last_token");
+        if (first.isIntegralNumber() && last.isIntegralNumber()) {
+          tokens.put(data, new TokenSpan(first.asLong(), last.asLong()));
+        }
       }
       String tablets = root.path("table").path("tablets_type").textValue();
       return new SnapshotManifest(
-          dataFiles, timeOf(root), tablets == null ? null : !tablets.equals("none"));
+          dataFiles, timeOf(root), tablets == null ? null : !tablets.equals("none"), tokens);
     } catch (JsonProcessingException e) {
       throw new ColonnadeException(path + " is damaged: " + e.getOriginalMessage(), e);
     } catch (DateTimeException e) {
