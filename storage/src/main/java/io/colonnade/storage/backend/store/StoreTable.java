@@ -103,6 +103,11 @@ public final class StoreTable implements Table {
     return pinForWrite().manifest.version();
   }
 
+  /** When the commit that reads see was made. */
+  public Instant commitTime() {
+    return Instant.ofEpochMilli(pinForWrite().manifest.time());
+  }
+
   @Override
   public TableSnapshot pin() {
     StoreTable current = pinForWrite();

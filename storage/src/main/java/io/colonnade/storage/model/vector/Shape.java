@@ -10,13 +10,20 @@ import java.util.Map;
  * @param parts for a struct, the shapes of the fields to keep, by number, or empty to keep all. For
  *     a collection, the shape of its element (0), or of its key (0) and value (1). A part that is
  *     read whole may be left out
+ * @param serialized with {@code asText}, the value is read as its CQL bytes instead of as text
  */
-public record Shape(boolean asText, Map<Integer, Shape> parts) implements Serializable {
+public record Shape(boolean asText, Map<Integer, Shape> parts, boolean serialized)
+    implements Serializable {
   public static final Shape WHOLE = new Shape(false, Map.of());
   public static final Shape TEXT = new Shape(true, Map.of());
+  public static final Shape SERIALIZED = new Shape(true, Map.of(), true);
 
   public Shape {
     parts = Map.copyOf(parts);
+  }
+
+  public Shape(boolean asText, Map<Integer, Shape> parts) {
+    this(asText, parts, false);
   }
 
   Shape part(int index) {

@@ -17,7 +17,9 @@ public abstract sealed class Vector
   /** An empty vector for values of this type. */
   public static Vector of(CqlType type, Shape shape) {
     if (shape.asText()) {
-      return new BytesVector(type, true);
+      return shape.serialized()
+          ? new BytesVector(ScalarType.BLOB, false)
+          : new BytesVector(type, true);
     }
     if (type instanceof ScalarType scalar) {
       return switch (scalar) {

@@ -27,7 +27,7 @@ final class BatchBuilder {
   private final KeyCodec keyCodec;
   private final Values keyValues = new Values();
   private final CellAppender cells;
-  private final ColumnCopier lanes = new ColumnCopier();
+  private final ColumnCopier copier = new ColumnCopier();
   private final int[] tokenFields;
   private final int[] keyFields;
   private final int[] staticFields;
@@ -93,14 +93,14 @@ final class BatchBuilder {
     openRun();
     for (int field : rowFields) {
       current = field;
-      int lane = projection.blockColumnOfField(field);
+      int column = projection.blockColumnOfField(field);
       if (fields[field] instanceof Field.WriteTime) {
-        lanes.copyTimestamps(picked, lane, rows, (NumberVector) batch.vector(field));
+        copier.copyTimestamps(picked, column, rows, (NumberVector) batch.vector(field));
       } else if (fields[field].type().isMultiCell()) {
         CollectionVector vector = (CollectionVector) batch.vector(field);
-        bytes += lanes.copyCollections(picked, lane, rows, fields[field].type(), vector);
+        bytes += copier.copyCollections(picked, column, rows, fields[field].type(), vector);
       } else {
-        bytes += lanes.copyValues(picked, lane, rows, batch.vector(field));
+        bytes += copier.copyValues(picked, column, rows, batch.vector(field));
       }
     }
     batch.addRows(rows);

@@ -15,13 +15,13 @@ final class ColumnCopier {
   private int[][] offsets = new int[0][];
 
   /** Copies single-cell values, and returns about how many bytes they took. Numbers count as 0. */
-  long copyValues(PlainMerger picked, int lane, int rows, Vector vector) {
-    if (vector instanceof NumberVector numbers && allHaveWidth(picked, lane, numbers)) {
+  long copyValues(PlainMerger picked, int column, int rows, Vector vector) {
+    if (vector instanceof NumberVector numbers && allHaveWidth(picked, column, numbers)) {
       numbers.reserve(rows);
       if (picked.blockCount() == 1) {
-        copyNumbers(picked.block(0), lane, picked.pickedRows()[0], rows, numbers);
+        copyNumbers(picked.block(0), column, picked.pickedRows()[0], rows, numbers);
       } else {
-        gatherNumbers(picked, lane, rows, numbers);
+        gatherNumbers(picked, column, rows, numbers);
       }
       numbers.adoptSerialized(rows);
       return 0;
@@ -29,7 +29,7 @@ final class ColumnCopier {
     long copied = 0;
     for (int i = 0; i < rows; i++) {
       PlainRows block = picked.blockOf(i);
-      ColumnOffsets values = block.column(lane);
+      ColumnOffsets values = block.column(column);
       int row = picked.rowOf(i);
       vector.append(block.bytes(), values.offsets[row], values.lengths[row]);
       copied += values.lengths[row];
@@ -39,11 +39,11 @@ final class ColumnCopier {
 
   /** Copies collections, and returns about how many bytes they took. */
   long copyCollections(
-      PlainMerger picked, int lane, int rows, CqlType type, CollectionVector vector) {
+      PlainMerger picked, int column, int rows, CqlType type, CollectionVector vector) {
     long copied = 0;
     for (int i = 0; i < rows; i++) {
       PlainRows block = picked.blockOf(i);
-      ColumnOffsets values = block.column(lane);
+      ColumnOffsets values = block.column(column);
       int row = picked.rowOf(i);
       if (values.lengths[row] != ColumnOffsets.ABSENT) {
         values.elements.appendRow(row, block.bytes(), type, vector);
@@ -54,9 +54,9 @@ final class ColumnCopier {
     return copied;
   }
 
-  void copyTimestamps(PlainMerger picked, int lane, int rows, NumberVector vector) {
+  void copyTimestamps(PlainMerger picked, int column, int rows, NumberVector vector) {
     for (int i = 0; i < rows; i++) {
-      ColumnOffsets values = picked.blockOf(i).column(lane);
+      ColumnOffsets values = picked.blockOf(i).column(column);
       int row = picked.rowOf(i);
       if (values.lengths[row] == ColumnOffsets.ABSENT) {
         vector.appendNull();
@@ -66,10 +66,10 @@ final class ColumnCopier {
     }
   }
 
-  private static boolean allHaveWidth(PlainMerger picked, int lane, NumberVector vector) {
+  private static boolean allHaveWidth(PlainMerger picked, int column, NumberVector vector) {
     int width = vector.type().width();
     for (int i = 0; i < picked.blockCount(); i++) {
-      if (picked.block(i).column(lane).width != width) {
+      if (picked.block(i).column(column).width != width) {
         return false;
       }
     }
@@ -77,9 +77,9 @@ final class ColumnCopier {
   }
 
   private static void copyNumbers(
-      PlainRows block, int lane, int from, int rows, NumberVector vector) {
+      PlainRows block, int column, int from, int rows, NumberVector vector) {
     byte[] source = block.bytes();
-    int[] at = block.column(lane).offsets;
+    int[] at = block.column(column).offsets;
     long[] values = vector.values();
     int to = vector.size();
     int shift = shiftOf(vector);
@@ -88,14 +88,14 @@ final class ColumnCopier {
     }
   }
 
-  private void gatherNumbers(PlainMerger picked, int lane, int rows, NumberVector vector) {
+  private void gatherNumbers(PlainMerger picked, int column, int rows, NumberVector vector) {
     if (bytes.length < picked.blockCount()) {
       bytes = Arrays.copyOf(bytes, picked.blockCount());
       offsets = Arrays.copyOf(offsets, picked.blockCount());
     }
     for (int i = 0; i < picked.blockCount(); i++) {
       bytes[i] = picked.block(i).bytes();
-      offsets[i] = picked.block(i).column(lane).offsets;
+      offsets[i] = picked.block(i).column(column).offsets;
     }
     int[] blocks = picked.pickedBlocks();
     int[] blockRows = picked.pickedRows();

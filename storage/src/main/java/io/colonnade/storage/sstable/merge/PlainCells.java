@@ -73,10 +73,10 @@ final class PlainCells {
     for (int i = 0; i < rows; i++) {
       PlainRows block = picked.blockOf(i);
       int row = picked.rowOf(i);
-      for (int lane = 0; lane < offsets.length; lane++) {
-        ColumnOffsets values = block.column(lane);
-        offsets[lane] = values.offsets[row];
-        lengths[lane] = values.lengths[row];
+      for (int column = 0; column < offsets.length; column++) {
+        ColumnOffsets values = block.column(column);
+        offsets[column] = values.offsets[row];
+        lengths[column] = values.lengths[row];
       }
       byte[] bytes = block.bytes();
       long timestamp = block.timestamps()[row];
@@ -91,17 +91,17 @@ final class PlainCells {
 
   private void writeRow(byte[] bytes, long timestamp, CellSink sink) {
     clustering.clear();
-    for (int lane = 0; lane < firstRegular; lane++) {
-      clustering.add(bytes, offsets[lane], lengths[lane]);
+    for (int column = 0; column < firstRegular; column++) {
+      clustering.add(bytes, offsets[column], lengths[column]);
     }
     sink.startRow(clustering, timestamp, NO_TTL, NEVER, NO_TIMESTAMP, NEVER);
     cell.bytes = bytes;
     cell.timestamp = timestamp;
-    for (int lane = firstRegular; lane < offsets.length; lane++) {
-      if (lengths[lane] != ColumnOffsets.ABSENT) {
-        cell.valueOffset = offsets[lane];
-        cell.valueLength = lengths[lane];
-        sink.cell(regulars.get(lane - firstRegular), cell);
+    for (int column = firstRegular; column < offsets.length; column++) {
+      if (lengths[column] != ColumnOffsets.ABSENT) {
+        cell.valueOffset = offsets[column];
+        cell.valueLength = lengths[column];
+        sink.cell(regulars.get(column - firstRegular), cell);
       }
     }
     sink.endRow();

@@ -26,8 +26,8 @@ final class PlainMerger {
   private static final long FINISHED = Long.MAX_VALUE;
 
   private final ClusteringOrder order;
-  private final int clusteringLanes;
-  private final int lanes;
+  private final int clusteringColumns;
+  private final int columns;
   private final boolean sortKeyIsWhole;
   private final Values left = new Values();
   private final Values right = new Values();
@@ -46,8 +46,8 @@ final class PlainMerger {
   PlainMerger(Projection projection, ClusteringOrder order) {
     List<Column> clustering = projection.clustering();
     this.order = order;
-    clusteringLanes = clustering.size();
-    lanes = projection.blockColumns();
+    clusteringColumns = clustering.size();
+    columns = projection.blockColumns();
     sortKeyIsWhole =
         clustering.isEmpty()
             || (clustering.size() == 1 && ValueOrder.prefixIsWhole(clustering.get(0).type()));
@@ -217,8 +217,8 @@ final class PlainMerger {
 
   private int compareHeads(int a, int b) {
     boolean same = true;
-    for (int lane = 0; same && lane < clusteringLanes; lane++) {
-      same = sameValues(a, b, lane, 1, false) == 1;
+    for (int column = 0; same && column < clusteringColumns; column++) {
+      same = sameValues(a, b, column, 1, false) == 1;
     }
     if (same) {
       return 0;
@@ -287,8 +287,8 @@ final class PlainMerger {
         break;
       }
     }
-    for (int lane = sortKeyIsWhole ? clusteringLanes : 0; lane < lanes; lane++) {
-      won = sameValues(winner, rival, lane, won, lane >= clusteringLanes);
+    for (int column = sortKeyIsWhole ? clusteringColumns : 0; column < columns; column++) {
+      won = sameValues(winner, rival, column, won, column >= clusteringColumns);
     }
     return won;
   }
@@ -297,21 +297,21 @@ final class PlainMerger {
    * Counts the consecutive rows, from their heads, in which two blocks have the same bytes in a
    * column.
    */
-  private int sameValues(int a, int b, int lane, int maxRows, boolean onlyWhereTimesTie) {
+  private int sameValues(int a, int b, int column, int maxRows, boolean onlyWhereTimesTie) {
     byte[] aBytes = blocks[a].bytes();
     byte[] bBytes = blocks[b].bytes();
     long[] aTimes = blocks[a].timestamps();
     long[] bTimes = blocks[b].timestamps();
-    ColumnOffsets aLane = blocks[a].column(lane);
-    ColumnOffsets bLane = blocks[b].column(lane);
+    ColumnOffsets aColumn = blocks[a].column(column);
+    ColumnOffsets bColumn = blocks[b].column(column);
     for (int won = 0, i = heads[a], j = heads[b]; won < maxRows; won++, i++, j++) {
       if (onlyWhereTimesTie && aTimes[i] != bTimes[j]) {
         continue;
       }
-      int length = aLane.lengths[i];
-      if (length != bLane.lengths[j]
+      int length = aColumn.lengths[i];
+      if (length != bColumn.lengths[j]
           || (length > 0
-              && !sameBytes(aBytes, aLane.offsets[i], bBytes, bLane.offsets[j], length))) {
+              && !sameBytes(aBytes, aColumn.offsets[i], bBytes, bColumn.offsets[j], length))) {
         return won;
       }
     }
