@@ -107,7 +107,7 @@ final class AnalysesTest {
                           rates.stream().mapToInt(r -> r).summaryStatistics();
                       expected.add(
                           line(
-                              text(hour),
+                              text(hour) + "+05:30",
                               all.getCount(),
                               all.getMin(),
                               all.getMax(),

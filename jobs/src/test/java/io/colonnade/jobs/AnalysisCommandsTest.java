@@ -69,7 +69,10 @@ final class AnalysisCommandsTest extends WithStore {
             "pet,time,rate\nrex,2023-10-29T00:30Z,60\nrex,2023-10-29T01:30Z,70\nrex,2023-10-29T22:30Z,80\n"));
     List<String> paris =
         List.of("--zone", "Europe/Paris", "--from", "2023-10-29", "--to", "2023-10-30");
-    assertThat(rows("rollup", store, "--every", "hour", paris)).hasSize(3);
+    assertThat(rows("rollup", store, "--every", "hour", paris))
+        .extracting(row -> row.split(",", -1)[1])
+        .containsExactly(
+            "2023-10-29 02:00:00+02:00", "2023-10-29 02:00:00+01:00", "2023-10-29 23:00:00+01:00");
     assertThat(rows("daily", store, paris))
         .containsExactly(
             REX + ",2023-10-29,3,62.0,60,80,70.0," + 3.0 / (25 * 60) + ",70.0,0.75,rex");
@@ -83,7 +86,7 @@ final class AnalysisCommandsTest extends WithStore {
         file("pet,time,rate\nrex,2023-10-29T00:30Z,60\nrex,2023-10-29T12:00Z,70\n"));
     List<String> azores = List.of("--zone", "Atlantic/Azores", "--from", "2023-10-29 10:00");
     assertThat(rows("rollup", store, "--every", "day", azores))
-        .containsExactly(REX + ",2023-10-29 00:00:00,2,60,70,65.0,rex");
+        .containsExactly(REX + ",2023-10-29 00:00:00+00:00,2,60,70,65.0,rex");
     assertThat(rows("daily", store, azores)).singleElement().asString().contains(",2023-10-29,2,");
   }
 

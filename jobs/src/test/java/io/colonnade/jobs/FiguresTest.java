@@ -6,6 +6,7 @@ import static io.colonnade.jobs.Run.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.connector.testing.Sparks;
+import io.colonnade.jobs.heartrate.HeldRates;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.RateSource;
 import io.colonnade.jobs.heartrate.Rollup;
@@ -14,6 +15,7 @@ import io.colonnade.jobs.heartrate.Width;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -93,7 +95,7 @@ final class FiguresTest {
   }
 
   @Test
-  void theReaderStillComputesAWholeRollup() {
+  void theReaderComputesRollupsAndPairsReadings() {
     SparkSession spark = Sparks.withExtensions(Map.of());
     Dataset<Row> rows =
         spark.read().format("colonnade").load(folder.resolve("store/pets/heartrate_v2").toString());
@@ -104,6 +106,10 @@ final class FiguresTest {
           .contains("complete aggregate")
           .doesNotContain("HashAggregate");
     }
+    Dataset<Row> held =
+        new HeldRates(Duration.ofMinutes(15), List.of())
+            .of(new RateSource("", rows, ValidRates.ANY).readings());
+    assertThat(held.queryExecution().executedPlan().toString()).contains("shifted by rows");
   }
 
   /** The stored rows are made as the first release made them, with the zeros as readings. */

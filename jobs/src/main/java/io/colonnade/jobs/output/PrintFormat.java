@@ -2,11 +2,14 @@ package io.colonnade.jobs.output;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.concat;
+import static org.apache.spark.sql.functions.date_format;
 import static org.apache.spark.sql.functions.hex;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.lower;
 
 import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +63,20 @@ public enum PrintFormat {
     String[] names =
         IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new);
     Column[] texts = new Column[fields.length];
-    for (int i = 0; i < fields.length; i++) {
-      texts[i] =
-          fields[i].dataType().equals(DataTypes.BinaryType)
-              ? concat(lit("0x"), lower(hex(col(names[i]))))
-              : col(names[i]).cast("string");
-    }
+    ZoneId zone =
+        ZoneId.of(rows.sparkSession().conf().get("spark.sql.session.timeZone"), ZoneId.SHORT_IDS);
+    Arrays.setAll(texts, i -> asText(col(names[i]), fields[i].dataType(), zone));
     return rows.toDF(names).select(texts);
+  }
+
+  private static Column asText(Column value, DataType type, ZoneId zone) {
+    if (type.equals(DataTypes.BinaryType)) {
+      return concat(lit("0x"), lower(hex(value)));
+    }
+    // Without its offset, an hour would print twice when summer time ends.
+    return type.equals(DataTypes.TimestampType) && !zone.normalized().equals(ZoneOffset.UTC)
+        ? concat(value.cast("string"), date_format(value, "xxx"))
+        : value.cast("string");
   }
 
   private static void printTable(String[] names, List<Row> rows, PrintWriter out) {

@@ -69,6 +69,11 @@ final class ExportsTest {
   @ValueSource(
       strings = {
         "time,hr\n(local),bpm\n2024-04-13 16:00,70\n2024-04-13 16:01,72\nTotal,142\nAverage\n",
+        "hr,note,time\n-,,\n70,,2024-04-13 16:00\n72,,2024-04-13 16:01\n142,Total,\n",
+        """
+        [{"value": {"confidence": 2, "bpm": 70}, "dateTime": "04/13/24 07:00:00"},
+         {"value": {"bpm": 72}, "dateTime": "04/13/24 07:01:00"}]""",
+        "time,tz,utc_offset,hr\n2024-04-13 09:00,Europe/Rome,120,70\n2024-04-13 07:01,UTC,0,72\n",
         "time_utc,tz,hr\n2024-04-13 07:00,-240,70\n2024-04-13 07:01,-240,72\n",
         "time,zone,hr\n2024-04-13 16:00,1,70\n2024-04-13 16:01,Fat burn,72\n",
         "time,hr,zone\n2024-04-13 09:00,70,Europe/Paris\n2024-04-13 16:01,72\n",
@@ -104,6 +109,7 @@ final class ExportsTest {
           id,time,hr~7,2024-04-13 07:00,70~7,2024-04-13 07:01,72   | names its pets
           start,duration,value~2024-04-13T07:00:00Z,[60],[412]     | raw_hr_hr.csv
           1712991600.0~4.0~33.5~                                   | HR.csv
+          [{"dateTime":"04/13/24 07:00:00","value":{"bpm":70}},~{"d | line 2 is not JSON
           <html></html>                                            | is XML, but
           <gpx><trk><trkpt><time>2024-04-13T07:00:00Z</time>       | Cannot read
           x\f1234567.FIT                                            | a FIT file

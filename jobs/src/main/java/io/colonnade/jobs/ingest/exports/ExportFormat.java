@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A maker's own layout, which holds one pet's readings and is read whole. */
 public record ExportFormat(Maker maker, Columns columns) implements RecordFormat {
   private static final Pattern FITBIT =
-      Pattern.compile("\\[\\s*\\{\\s*\"dateTime\"[^{}]*\"value\"\\s*:\\s*\\{[^{}]*\"bpm\"");
+      Pattern.compile("(?s)\\[\\s*\\{(?=.*\"dateTime\")[^{}]*\"value\"\\s*:\\s*\\{[^{}]*\"bpm\"");
   private static final Pattern POLAR = Pattern.compile("Name[,;]Sport[,;]Date[,;]Start time[,;]");
   private static final Pattern WITHINGS = Pattern.compile("start,duration,value\\s[^\\[]*+\\[");
   private static final Pattern WITHINGS_RATES = Pattern.compile("(?i)(.*[^a-z])?hr[^a-z]*\\.csv.*");

@@ -2,6 +2,7 @@ package io.colonnade.jobs.ingest.exports;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,17 @@ final class FitbitRecords extends ExportRecords {
 
   @Override
   public boolean next() throws IOException {
+    try {
+      return readObject();
+    } catch (JsonProcessingException e) {
+      throw new IOException(
+          "line %d is not JSON, or the file is cut short"
+              .formatted(parser.currentLocation().getLineNr()),
+          e);
+    }
+  }
+
+  private boolean readObject() throws IOException {
     String time = "";
     String rate = "";
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

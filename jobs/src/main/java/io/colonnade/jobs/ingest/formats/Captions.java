@@ -5,9 +5,9 @@ import java.util.regex.Pattern;
 /** The rows of totals or units that people put among a sheet's readings. */
 public final class Captions {
   private static final Pattern TOTAL =
-      Pattern.compile("(?i)[\\s\",;|]*+((grand |sub)?totals?|sum|average|avg|mean)\\b");
+      Pattern.compile("(?i)(^|[,;|\\t])[ \"]*+((grand |sub)?totals?|sum|average|avg|mean)\\b");
   private static final Pattern UNIT =
-      Pattern.compile("(?i)[(\\[]?(bpm|(1|b|beats|count)? ?(/|per) ?min(ute)?|min-1)[)\\]]?");
+      Pattern.compile("(?i)[(\\[]?(-|bpm|(1|b|beats|count)? ?(/|per) ?min(ute)?|min-1)[)\\]]?");
   private static final Pattern CLOCK = Pattern.compile("\\d:\\d\\d");
   private static final Pattern DIGITS = Pattern.compile("\\d\\d");
 
@@ -17,6 +17,6 @@ public final class Captions {
   public static boolean include(String row, String time, String rate) {
     return !DIGITS.matcher(time).find()
         && !CLOCK.matcher(row).find()
-        && (TOTAL.matcher(row).lookingAt() || UNIT.matcher(rate).matches());
+        && (TOTAL.matcher(row).find() || UNIT.matcher(rate).matches());
   }
 }

@@ -54,7 +54,8 @@ public record Columns(
         "date"),
     RATE("(heartrate|hr|pulse|pulserate)(bpm)?|bpm|beatsperminute", "rate|value"),
     ZONE(
-        "(start)?(timezone|tz|(time|utc|gmt|tz|zone|timezone)offset)(id|name|(in)?(ms|seconds|minutes|hours))?",
+        "(start)?(timezone|tz)(id|name)?",
+        "(start)?(time|utc|gmt|tz|zone|timezone)offset((in)?(ms|seconds|minutes|hours))?",
         ANY_ZONE),
     TYPE(
         "(data|record|sample|measure|measurement|metric)type|(measure|measurement|metric|variable|parameter)(name)?",
