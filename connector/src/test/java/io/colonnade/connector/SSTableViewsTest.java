@@ -4,17 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
+import io.colonnade.storage.backend.snapshot.Snapshots;
+import io.colonnade.storage.files.DataFile;
+import io.colonnade.storage.files.FileScan;
+import io.colonnade.storage.files.FileSet;
+import io.colonnade.storage.files.FileSnapshot;
+import io.colonnade.storage.table.Table;
 import io.colonnade.storage.testing.CassandraNode;
+import io.colonnade.storage.testing.TextRows;
+import io.colonnade.storage.view.PartitionsTable;
+import io.colonnade.storage.view.RawTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -157,6 +168,31 @@ class SSTableViewsTest {
   }
 
   @Test
+  void replicasShowTheirNodesAndDoNotMultiplyAPartitionsSize() throws IOException {
+    List<DataFile> replicas = new ArrayList<>();
+    for (String name : List.of("east", "west")) {
+      Path copy = Files.createDirectories(temporary.resolve(name + "/inside/t"));
+      try (Stream<Path> all = Files.list(snapshot)) {
+        for (Path file : all.toList()) {
+          Files.copy(file, copy.resolve(file.getFileName()));
+        }
+      }
+      ((FileSnapshot) open(copy).pin())
+          .dataFiles()
+          .forEach(file -> replicas.add(file.onNode(name)));
+    }
+    Table table = open(snapshot);
+    FileScan files = new FileScan(table.schema(), new FileSet(replicas));
+    FileSnapshot both = new FileSnapshot(table, files, Instant.now(), () -> false);
+
+    assertThat(TextRows.of(new PartitionsTable(table).show(both)))
+        .isEqualTo(TextRows.of(new PartitionsTable(table)));
+    assertThat(TextRows.of(new RawTable(table).show(both)))
+        .hasSize(2 * (int) view("raw").count())
+        .allSatisfy(row -> assertThat(row.get(9)).contains("/" + row.get(10) + "/"));
+  }
+
+  @Test
   void filesDescribeEachSSTable() throws IOException {
     Path second = dataFiles().get(1);
     String prefix = second.getFileName().toString().replace("Data.db", "");
@@ -213,6 +249,10 @@ class SSTableViewsTest {
 
   private static Dataset<Row> view(String name) {
     return spark.read().format("colonnade").option("view", name).load(snapshot.toString());
+  }
+
+  private static Table open(Path folder) {
+    return Snapshots.table(List.of(folder.toString()), new Configuration(), null, null);
   }
 
   private static List<String> items(Dataset<Row> raw, Path file) {

@@ -8,6 +8,7 @@ import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.TableChanged;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
+import java.util.function.BooleanSupplier;
 
 /** A snapshot of a stored table, as one of its views shows it. */
 record ViewSnapshot(TableView table, TableSnapshot stored) implements TableSnapshot {
@@ -24,6 +25,11 @@ record ViewSnapshot(TableView table, TableSnapshot stored) implements TableSnaps
   @Override
   public boolean isStale() {
     return stored.isStale();
+  }
+
+  @Override
+  public BooleanSupplier staleness() {
+    return stored.staleness();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.colonnade.storage.backend.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.Slice;
@@ -17,10 +18,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 
 /** SSTables that other projects publish, whose row counts come from Cassandra's own reader. */
 class PublicFilesTest {
@@ -65,6 +68,42 @@ class PublicFilesTest {
     List<Slice> slice = List.of(new Slice(new Position(four, false), new Position(four, true)));
     assertThat(TextRows.of(table.pin().plan(TextRows.request(table.schema(), null, slice, 1))))
         .containsExactly(List.of("100", "4", "4", "4", "4"));
+  }
+
+  @Test
+  void whatElseAScriptHoldsDoesNotMatter(@TempDir Path folder) throws IOException {
+    Path scripts = unpack("odd-snapshots.tar.gz", folder).resolve("scripts");
+    try (Stream<Path> files = Files.list(scripts)) {
+      assertThat(files.filter(file -> file.toString().endsWith(".cql")))
+          .hasSize(8)
+          .allSatisfy(
+              script ->
+                  assertThat(TextRows.of(table(scripts + "/t", Files.readString(script))))
+                      .containsExactly(List.of("1", "7")));
+    }
+  }
+
+  @Test
+  void aClustersWholeScriptDefinesEachTableThatABackupHas(@TempDir Path folder) throws IOException {
+    Path node = unpack("medusa.tar.gz", folder).resolve("bucket/prod/127.0.0.12");
+    CqlParser script =
+        CqlParser.script(Files.readString(node.resolve("monday/meta/schema.cql")), name -> null);
+    try (Stream<Path> folders = Files.walk(node.resolve("data"), 2)) {
+      assertThat(folders.filter(table -> table.getFileName().toString().contains("-")))
+          .hasSizeGreaterThan(10)
+          .allSatisfy(
+              table -> {
+                String keyspace = table.getParent().getFileName().toString();
+                String name = table.getFileName().toString().replaceAll("-.*", "");
+                assertThat(script.defines(keyspace, name)).as(name).isTrue();
+                assertThat(script.table(keyspace, name).partitionKey()).isNotEmpty();
+              });
+    }
+  }
+
+  private static Path unpack(String archive, Path folder) throws IOException {
+    FileUtil.unTar(ROOT.resolve("../backups/" + archive).normalize().toFile(), folder.toFile());
+    return folder;
   }
 
   private static void assertRows(String folder, int count) {
