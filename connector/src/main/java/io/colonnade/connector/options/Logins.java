@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 final class Logins {
   private static final Pattern HAS_PORT = Pattern.compile("([^:]*|\\[.*]):\\d+");
 
-  /** What tells a server who the client is. Trust stores only check the server, so they stay. */
+  /**
+   * The settings that identify the client. Trust stores are not among them, since they only check
+   * the server.
+   */
   private static final Set<ClusterSetting> LOGIN =
       Set.of(
           ClusterSetting.USERNAME,
@@ -24,7 +27,10 @@ final class Logins {
 
   private Logins() {}
 
-  /** The lower settings, without their login if the upper ones lead to a node that they do not. */
+  /**
+   * The weaker layer's settings, without its login if the stronger layer names a node that the
+   * weaker does not.
+   */
   static Map<String, String> inherited(Map<String, String> upper, Map<String, String> lower) {
     Map<String, String> merged = new HashMap<>(lower);
     merged.putAll(upper);

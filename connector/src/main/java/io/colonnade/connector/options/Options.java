@@ -79,7 +79,7 @@ public record Options(
     return choice(option, List.of("true", "false")).equals("true");
   }
 
-  /** One of some lower-case words. */
+  /** The value in lower case, which must be one of these words. */
   public String choice(Option option, List<String> words) {
     String word = text(option).strip().toLowerCase(Locale.ROOT);
     if (!words.contains(word)) {
@@ -105,7 +105,7 @@ public record Options(
     return number;
   }
 
-  /** The items between the commas. */
+  /** The value as a comma-separated list. */
   public List<String> list(Option option) {
     List<String> items = new ArrayList<>();
     Collections.addAll(items, text(option).strip().split("\\s*,\\s*", -1));
@@ -113,7 +113,7 @@ public record Options(
     return items;
   }
 
-  /** The one path, or the several, which Spark gives as JSON. */
+  /** The paths to read. Spark passes several of them as a JSON array. */
   public List<String> paths() {
     List<String> paths = new ArrayList<>();
     if (has(Option.PATH)) {

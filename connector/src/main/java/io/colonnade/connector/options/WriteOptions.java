@@ -15,7 +15,7 @@ public record WriteOptions(
     PerRow writetime, PerRow ttl, boolean ignoreNulls, boolean ifNotExists, ZoneId zone)
     implements Serializable {
 
-  /** The one long that Cassandra does not accept as a timestamp is the lowest. */
+  /** Cassandra accepts every long as a timestamp except the lowest. */
   public static final long MIN_WRITETIME = Long.MIN_VALUE + 1;
 
   /** Cassandra's limit: twenty years. */
@@ -23,7 +23,10 @@ public record WriteOptions(
 
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+");
 
-  /** A number that each row takes from a column, or else, and where that is null, a constant. */
+  /**
+   * A number that each row takes from a column. A constant is used if there is no column or its
+   * value is null.
+   */
   public record PerRow(@Nullable String column, long constant) implements Serializable {}
 
   public static WriteOptions of(Options options, ZoneId zone) {

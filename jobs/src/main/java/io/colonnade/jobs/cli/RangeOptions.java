@@ -29,7 +29,7 @@ public final class RangeOptions {
   @Option(names = "--pet", paramLabel = "ID", description = "A UUID or an original id; repeatable.")
   List<String> pets = List.of();
 
-  /** An original id stands for its UUID only where pets are known by UUIDs. */
+  /** A pet's original id is turned into its UUID only if the table's pet column holds UUIDs. */
   public Scope scope(ZoneId zone, boolean byUuid) {
     Instant start = instant("--from", from, zone);
     Instant end = instant("--to", to, zone);

@@ -9,7 +9,7 @@ import org.apache.hadoop.fs.Path;
  * @param stamp changes when the file is written or replaced, as far as its file system tells
  */
 public record FileEntry(Path folder, String name, boolean isFolder, long length, long stamp) {
-  /** Made when needed, since that takes longer than listing a local file. */
+  /** The path is built on demand, since building it takes longer than listing a local file. */
   public Path path() {
     return Globs.child(folder, name);
   }

@@ -11,8 +11,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FutureIO;
 
 /**
- * An open file to which every request costs as much time as a few hundred kilobytes. Small reads
- * therefore come from a buffer, which grows while they move steadily forward.
+ * An open file on a system where each request takes as long as reading a few hundred kilobytes.
+ * Small reads therefore come from a buffer, which grows while they move steadily forward.
  */
 final class RemoteFile implements Components.Source {
   /** The size at which an object store spends more time sending than answering. */
@@ -88,7 +88,7 @@ final class RemoteFile implements Components.Source {
   private void fill(long from, long to) throws IOException {
     boolean onward = end > start && from >= end && from - end < BLOCK_BYTES;
     long size = onward ? Math.min(2 * (end - start), MAX_BUFFER_BYTES) : BLOCK_BYTES;
-    // After a jump, some of what lies before: a trie's nodes point backwards.
+    // After a jump, also read some of what lies before, since a trie's nodes point backwards.
     long first = onward ? from : from - from % (BLOCK_BYTES / 4);
     int count = (int) (Math.min(length, Math.max(to, first + size)) - first);
     if (buffer.length < count) {

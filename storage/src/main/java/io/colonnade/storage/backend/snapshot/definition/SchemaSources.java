@@ -11,7 +11,6 @@ import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.model.schema.TableSchema.Dropped;
 import io.colonnade.storage.model.schema.TableSchema.Role;
 import io.colonnade.storage.sstable.Components;
-import io.colonnade.storage.sstable.Version;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -61,7 +60,7 @@ public final class SchemaSources {
   /** Cassandra 3 prints a materialized view as a table. */
   private static boolean mayBeView(TableSchema script, List<Components> files) {
     return script.role() == Role.TABLE
-        && files.stream().anyMatch(file -> file.version().compareTo(Version.NA) < 0);
+        && files.stream().anyMatch(file -> file.version().predatesCassandra4());
   }
 
   private @Nullable TableSchema fromSystemSchema(boolean isGiven) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param createdAt null before Cassandra 4.1 and ScyllaDB 2026.1
  * @param usesTablets whether ScyllaDB's tablets, and not the ring, place the rows; null if it does
  *     not say
+ * @param tokens by the name of Data.db, for the SSTables whose tokens ScyllaDB lists
  */
 public record SnapshotManifest(
     Set<String> dataFiles,
