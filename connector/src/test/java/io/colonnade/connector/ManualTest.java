@@ -74,6 +74,11 @@ class ManualTest {
   }
 
   @Test
+  void theExamplesOfChangesRun() throws IOException {
+    runSql(ROOT.resolve("docs/changes.md"));
+  }
+
+  @Test
   void theExamplesOfTypesRun() throws IOException {
     runSql(TYPES);
   }

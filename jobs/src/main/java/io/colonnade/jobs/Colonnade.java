@@ -32,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       AlertsCommand.class,
       ExportCommand.class,
       CopyCommand.class,
+      DiffCommand.class,
       CompactCommand.class,
       SSTablesCommand.class
     })

@@ -33,6 +33,11 @@ abstract class Job implements Callable<Integer> {
     run(session.start(spec.qualifiedName()));
     // Without a summary, standard output holds rows that another program may be reading.
     coverage.forEach(hasSummary ? this::report : err()::println);
+    return status();
+  }
+
+  /** The exit status of a run that did not fail. */
+  int status() {
     return 0;
   }
 

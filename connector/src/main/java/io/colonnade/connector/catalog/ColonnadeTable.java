@@ -21,6 +21,7 @@ import io.colonnade.connector.write.ColonnadeWriteBuilder;
 import io.colonnade.connector.write.DeleteCasts;
 import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.changes.ChangesTable;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Table;
@@ -131,10 +132,21 @@ final class ColonnadeTable
     QueryScope query = QueryScope.current();
     Table source = reconnect(operation);
     TableSnapshot pinned = query.pin(address.with(settings(operation)).snapshotKey(source), source);
-    return new ColonnadeScanBuilder(
-        shown.schema(),
-        shown.show(pinned),
-        ReadOptions.of(options, asString, session.zone(), query.start()));
+    ReadOptions read = ReadOptions.of(options, asString, session.zone(), query.start());
+    if (shown instanceof ChangesTable changes) {
+      TableAddress later = address.with(settings(operation));
+      return new ColonnadeScanBuilder(
+          shown.schema(),
+          ComparedStates.pin(changes, later, pinned, options, read.asOf(), query),
+          read);
+    }
+    // A session's setting is for whichever changes it reads, but a read's own would be ignored.
+    if (operation.has(Option.CHANGES_SINCE) || operation.has(Option.CHANGES_FROM)) {
+      throw new ColonnadeException(
+          "Options changesSince and changesFrom are for a table's changes: read %s.changes, or set view to changes"
+              .formatted(name()));
+    }
+    return new ColonnadeScanBuilder(shown.schema(), shown.show(pinned), read);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.colonnade.connector.ddl;
 import io.colonnade.connector.options.Option;
 import io.colonnade.connector.options.Options;
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.changes.ChangesTable;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
@@ -41,6 +42,8 @@ public final class TableViews {
           FilesTable.NAME,
           PartitionsTable.NAME,
           RawTable.NAME,
+          ChangesTable.CHANGES,
+          ChangesTable.DIFF,
           HISTORY);
 
   private TableViews() {}
@@ -58,6 +61,8 @@ public final class TableViews {
       case FilesTable.NAME -> new FilesTable(stored);
       case PartitionsTable.NAME -> new PartitionsTable(stored);
       case RawTable.NAME -> new RawTable(stored);
+      case ChangesTable.CHANGES -> new ChangesTable(stored, false);
+      case ChangesTable.DIFF -> new ChangesTable(stored, true);
       case "", "flat", "nested" -> {
         if (family == null && view.isEmpty()) {
           yield stored;

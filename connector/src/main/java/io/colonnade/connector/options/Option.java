@@ -32,7 +32,7 @@ public enum Option {
       "view",
       Scope.SOURCE,
       "",
-      "`flat`, `nested`, `cells`, `files`, `partitions`, `raw` or `history`: what SQL reads as `keyspace.table.<view>`"),
+      "`flat`, `nested`, `cells`, `files`, `partitions`, `raw`, `changes`, `diff` or `history`: what SQL reads as `keyspace.table.<view>`"),
   METADATA_COLUMNS(
       "metadataColumns",
       Scope.SOURCE,
@@ -68,6 +68,16 @@ public enum Option {
       "",
       "The instant at which TTLs are judged: a timestamp or `now`. By default a snapshot's own time,"
           + " otherwise when the query is planned"),
+  CHANGES_SINCE(
+      "changesSince",
+      Scope.READ,
+      "",
+      "For the views `changes` and `diff`: the earlier state, as a store's version, a snapshot's tag or a backup's name"),
+  CHANGES_FROM(
+      "changesFrom",
+      Scope.READ,
+      "",
+      "In place of `changesSince`: any other table to compare with, as `catalog.keyspace.table`"),
   AS_STRING(
       "asString",
       Scope.READ,

@@ -32,6 +32,11 @@ public final class TableOptions {
     return name != null;
   }
 
+  /** The keyspace, if the table was given as {@code keyspace.*}. */
+  public @Nullable String wholeKeyspace() {
+    return name().table().equals("*") ? name().keyspace() : null;
+  }
+
   private TableName name() {
     return name == null ? DEFAULT : TableName.parse(name, DEFAULT.keyspace());
   }

@@ -84,6 +84,11 @@ public final class SSTable {
     return metadata.statistics();
   }
 
+  /** Whether a cell or a row marker may expire after one second and by another. */
+  public boolean mayExpire(long after, long until) {
+    return metadata.mayExpire(after, until);
+  }
+
   /** The length of the data when it is uncompressed. */
   public long dataLength() {
     return layout.dataLength();

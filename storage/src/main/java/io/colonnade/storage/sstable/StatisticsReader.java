@@ -39,6 +39,12 @@ final class StatisticsReader {
   private final SerializationHeader header;
   private final Statistics statistics;
   private boolean compressed;
+
+  /** The bounds, in unsigned seconds, of the times at which cells were deleted or expire. */
+  private int firstDeletion;
+
+  private int lastDeletion;
+  private int maxTtl;
   private @Nullable KeyRange keys;
 
   StatisticsReader(Components files) {
@@ -164,15 +170,26 @@ final class StatisticsReader {
     return new String(in.readBytes(in.readCount(MAX_BYTES)), UTF_8);
   }
 
+  boolean mayExpire(long after, long until) {
+    return !version.hasStatisticsChecksums()
+        || (maxTtl != 0
+            && Integer.toUnsignedLong(firstDeletion) <= until
+            && Integer.toUnsignedLong(lastDeletion) > after);
+  }
+
   private Statistics readStatistics(ByteInput in) {
     long partitions = readHistogramTotal(in);
     readHistogramTotal(in); // the histogram of cells per partition
     in.skip(COMMIT_LOG_POSITION_BYTES);
     long minTimestamp = in.readLong();
     long maxTimestamp = in.readLong();
-    boolean onlyLive = in.readInt() == (version.hasUnsignedDeletionTime() ? -1 : Integer.MAX_VALUE);
+    firstDeletion = in.readInt();
+    boolean onlyLive =
+        firstDeletion == (version.hasUnsignedDeletionTime() ? -1 : Integer.MAX_VALUE);
     boolean hasDeletions = !onlyLive;
-    in.skip(3L * Integer.BYTES); // the last deletion time, the least and greatest TTL
+    lastDeletion = in.readInt();
+    in.skip(Integer.BYTES); // the least TTL
+    maxTtl = in.readInt();
     compressed = Double.longBitsToDouble(in.readLong()) > 0;
     in.skip(Integer.BYTES); // the capacity of the tombstone histogram, whose entries follow
     in.skip(in.readInt() * (version.hasUnsignedDeletionTime() ? 12L : 16L));

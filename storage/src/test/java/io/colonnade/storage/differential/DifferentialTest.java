@@ -84,6 +84,8 @@ class DifferentialTest {
                 Folder.of(scratch.resolve(table.name()).toString(), HADOOP),
                 CqlParser.parseTable(cql, oracle.keyspace(), table.name()));
         Mirror mirror = new Mirror(oracle, table, store, new History(table, dice), dice);
+        ChangeComparison changes = new ChangeComparison(oracle, table, dice("versions", i));
+        changes.record(store);
         for (int round = 0; round < 5; round++) {
           mirror.insert(OPERATIONS_A_TABLE / 5 - 2);
           mirror.delete();
@@ -92,7 +94,9 @@ class DifferentialTest {
             store.compaction(1).run();
           }
           new Comparison(oracle, table, dice).check("store, seed " + SEED, store, 3);
+          changes.record(store);
         }
+        assertThat(changes.check("versions, seed " + SEED)).isPositive();
       }
     }
   }
@@ -136,6 +140,7 @@ class DifferentialTest {
         table, COMPRESSION.get(Math.floorMod(number + format.charAt(0), COMPRESSION.size())));
     History history = new History(table, dice);
     int flushes = dice.pick(List.of(1, 2, 4, 5, 10));
+    ChangeComparison changes = new ChangeComparison(oracle, table, dice("changes", number));
     for (int flush = 0; flush < flushes; flush++) {
       oracle.executeAll(
           Stream.generate(history::next).limit(OPERATIONS_A_TABLE / flushes).toList(), dice);
@@ -152,11 +157,16 @@ class DifferentialTest {
         oracle.execute(alter + " DROP " + part.name() + " USING TIMESTAMP " + history.timestamp());
         oracle.execute(alter + " ADD " + table.definition(part));
       }
+      Path state = node.snapshot(oracle.keyspace(), table.name());
+      changes.record(() -> open(List.of(state)).pin());
     }
     Path snapshot = node.snapshot(oracle.keyspace(), table.name());
     assertThat(snapshot).isDirectoryContaining("glob:**/" + format + "-*-Data.db");
     String where = format + ", seed " + SEED;
     long rows = new Comparison(oracle, table, dice).check(where, open(List.of(snapshot)), 25);
+    // The same files at another instant differ only by what expires.
+    changes.record(() -> open(List.of(snapshot)).pin());
+    changes.check(where);
     if (!counters) {
       compareCopies(node, oracle, table, snapshot, dice);
     }
