@@ -38,14 +38,14 @@ public final class ColonnadeSource implements SupportsCatalogOptions, DataSource
     return load(options.asCaseSensitiveMap()).schema();
   }
 
-  /** Only a streaming write asks for its table through this method. */
+  /** Only a stream asks for its table through this method. */
   @Override
   public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> options) {
     return load(options);
   }
 
   private static Table load(Map<String, String> options) {
-    return SparkTables.loadOrDefine(
+    return SparkTables.forStream(
         TableAddress.ofFormat(OptionParser.parse(options), SessionSettings.active()));
   }
 }

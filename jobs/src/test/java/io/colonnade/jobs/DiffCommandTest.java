@@ -3,6 +3,7 @@ package io.colonnade.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colonnade.connector.testing.Sparks;
+import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.SampleBackups;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +69,29 @@ final class DiffCommandTest {
           .as(run.err())
           .contains("201 rows only in this", "272 rows only in the other", "58 rows with other");
     }
+  }
+
+  @Test
+  void aClusterAndItsSnapshot() {
+    CassandraNode node = CassandraNode.shared();
+    node.createKeyspace("compared");
+    node.execute("CREATE TABLE compared.t (k text, c int, v set<int>, PRIMARY KEY (k, c))");
+    for (int i = 0; i < 40; i++) {
+      node.execute("INSERT INTO compared.t (k, c, v) VALUES (?, ?, {1})", "k" + i / 2, i);
+    }
+    List<Object> diff =
+        List.of(
+            "diff",
+            "--host=" + node.host() + ":" + node.port(),
+            "--table=compared.t",
+            "--to-snapshot",
+            node.snapshot("compared", "t"));
+    assertThat(Run.ok(diff)).startsWith("compared.t equals");
+
+    node.execute("UPDATE compared.t SET v = v + {2} WHERE k = 'k1' AND c = 2");
+    node.execute("DELETE FROM compared.t WHERE k = 'k5'");
+    assertThat(Run.of(diff).out())
+        .contains("0 rows only in this table", "2 rows only in the other", "v: 1 row");
   }
 
   private static MatchResult find(String regex, String text) {

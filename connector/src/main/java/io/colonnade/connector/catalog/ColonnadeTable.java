@@ -79,6 +79,11 @@ final class ColonnadeTable
     return stored.liveId();
   }
 
+  /** The exact names of the columns that are read as text. */
+  Set<String> textColumns() {
+    return asString;
+  }
+
   @Override
   public String name() {
     return shown.schema().qualifiedName();

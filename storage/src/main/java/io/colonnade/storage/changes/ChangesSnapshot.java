@@ -69,7 +69,7 @@ record ChangesSnapshot(
     List<Column> compared = ComparedColumns.of(schema);
     Splitting splitting = splitting(request.splitting());
     ScanRequest before = side(request, earlier.schema(), compared, then, splitting);
-    ScanRequest after = side(request, schema, compared, request.now(), splitting);
+    ScanRequest after = side(request, later.schema(), compared, request.now(), splitting);
 
     List<TokenRange> ranges;
     DifferingFiles differing = null;

@@ -1,6 +1,9 @@
 package io.colonnade.storage.changes;
 
 import io.colonnade.storage.ColonnadeException;
+import io.colonnade.storage.files.FileScan;
+import io.colonnade.storage.files.FileSet;
+import io.colonnade.storage.files.FileSnapshot;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.DeclaredOrder;
@@ -16,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +58,21 @@ public final class ChangesTable implements Table {
     TableChanged.requireColumns(later, stored.schema(), stored.schema().columns());
     ComparedColumns.requireComparable(earlier, later);
     return new ChangesSnapshot(this, earlier, then, later, now);
+  }
+
+  /**
+   * As {@link #between}, for two earlier states of this table, both of which may lack columns that
+   * it has now. Without an earlier state, every row is an insert.
+   */
+  public TableSnapshot replay(
+      @Nullable TableSnapshot earlier, Instant then, TableSnapshot later, Instant now) {
+    TableSnapshot empty =
+        new FileSnapshot(
+            stored, new FileScan(stored.schema(), new FileSet(List.of())), then, () -> false);
+    TableSnapshot first = Objects.requireNonNullElse(earlier, empty);
+    ComparedColumns.requireComparable(first, empty);
+    ComparedColumns.requireComparable(later, empty);
+    return new ChangesSnapshot(this, first, then, later, now);
   }
 
   Table stored() {
