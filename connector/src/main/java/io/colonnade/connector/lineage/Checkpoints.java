@@ -1,9 +1,11 @@
 package io.colonnade.connector.lineage;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
@@ -15,11 +17,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Remembers which tables each checkpoint of a DataFrame read, because Spark cuts its lineage. The
  * event for a finished checkpoint has the plan but does not name the RDD. RDD ids only increase, so
- * an RDD is matched with the first event that arrived after it was created.
+ * an RDD is matched with the first event that arrived after it was created. Any other checkpoint
+ * that had started by then may be the RDD's too, so its reads count as well.
  */
 final class Checkpoints extends SparkListener {
 
   private static final Set<String> ACTIONS = Set.of("checkpoint", "localCheckpoint");
+
+  /** A finished checkpoint, with its times in milliseconds since 1970. */
+  private record Event(long started, long arrived, List<TableRead> reads) {}
 
   /** A JVM has one Spark context at a time. */
   private static volatile @Nullable Checkpoints watched;
@@ -30,11 +36,11 @@ final class Checkpoints extends SparkListener {
    * Keyed by the next free RDD id when the event arrived. The first entry is empty, because
    * checkpoints made before this listener existed read no Colonnade table.
    */
-  private final NavigableMap<Integer, List<TableRead>> sources = new ConcurrentSkipListMap<>();
+  private final NavigableMap<Integer, Event> events = new ConcurrentSkipListMap<>();
 
   private Checkpoints(SparkContext context) {
     this.context = context;
-    sources.put(context.newRddId(), List.of());
+    events.put(context.newRddId(), new Event(0, 0, List.of()));
   }
 
   static synchronized void watch(SparkContext context) {
@@ -67,12 +73,23 @@ final class Checkpoints extends SparkListener {
         && end.executionName().exists(ACTIONS::contains)
         && end.executionFailure().isEmpty()) {
       int clock = context.newRddId();
-      sources.put(clock, Lineage.of(end.qe(), this::sourcesOf).stream().distinct().toList());
+      long arrived = System.currentTimeMillis();
+      long started = end.time() - TimeUnit.NANOSECONDS.toMillis(end.duration());
+      events.put(
+          clock,
+          new Event(
+              started,
+              arrived,
+              Lineage.of(end.qe(), this::sourcesOf).stream().distinct().toList()));
     }
   }
 
   private List<TableRead> sourcesOf(RDD<?> checkpointed) {
-    var first = sources.higherEntry(checkpointed.id());
-    return first == null ? List.of() : first.getValue();
+    Collection<Event> later = events.tailMap(checkpointed.id(), false).values();
+    long firstArrival = later.stream().findFirst().map(Event::arrived).orElse(0L);
+    return later.stream()
+        .filter(event -> event.started() <= firstArrival)
+        .flatMap(event -> event.reads().stream())
+        .toList();
   }
 }
