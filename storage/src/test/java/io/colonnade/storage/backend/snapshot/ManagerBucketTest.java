@@ -24,6 +24,7 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,6 +140,7 @@ class ManagerBucketTest {
 
   /** The property is the folder pkg/downloader/testdata of a checkout of Scylla Manager. */
   @Test
+  @Tag("slow")
   @EnabledIfSystemProperty(named = "colonnade.scyllaManager", matches = ".+")
   void theBackupsInScyllaManagersOwnTestDataAreRead() {
     String bucket = System.getProperty("colonnade.scyllaManager");
