@@ -28,11 +28,11 @@ class ScenariosTest {
     try (InputStream in = ScenariosTest.class.getResourceAsStream("/answers.scenarios")) {
       text = new String(in.readAllBytes(), UTF_8);
     }
-    boolean isSpark3 = Sparks.shared().version().startsWith("3.");
+    boolean isOlder = Sparks.shared().version().matches("(3|4\\.0)\\..*");
     return Arrays.stream(text.split("(?m)^# ", -1))
         .skip(1)
         .map(scenario -> scenario.lines().filter(line -> !line.isBlank()).toList())
-        .filter(lines -> !(isSpark3 && lines.get(0).endsWith("(Spark 4)")))
+        .filter(lines -> !(isOlder && lines.get(0).endsWith("(Spark 4.1)")))
         .map(lines -> DynamicTest.dynamicTest(lines.get(0), () -> run(lines)));
   }
 
