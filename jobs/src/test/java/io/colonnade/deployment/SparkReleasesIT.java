@@ -38,6 +38,7 @@ final class SparkReleasesIT {
     assertThat(Linkage.faults(Built.JOBS, spark.jars())).isEmpty();
   }
 
+  @Tag("gate")
   @Test
   void theNewestSparkKeepsContractPlansWritesAndCommands() {
     run(SparkRelease.V4_3, ESSENTIALS);

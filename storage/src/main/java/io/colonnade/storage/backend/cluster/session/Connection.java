@@ -134,7 +134,11 @@ public final class Connection {
     shared.reopenIfDisconnected();
     try {
       CqlSession session = session();
-      ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(DDL_TIMEOUT));
+      // Before it reports success, the driver waits for agreement and reads the schema again. Each
+      // may take a request's time and give up, which must not fail a change that the server made.
+      Duration timeout =
+          DDL_TIMEOUT.plusMillis(2L * settings.positive(ClusterSetting.REQUEST_TIMEOUT));
+      ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(timeout));
       // The driver's wait times out silently. A node that is behind would write rows to a dropped
       // table.
       if (!result.getExecutionInfo().isSchemaInAgreement() && !session.checkSchemaAgreement()) {
