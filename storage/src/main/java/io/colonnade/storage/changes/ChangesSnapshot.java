@@ -118,18 +118,23 @@ record ChangesSnapshot(
   }
 
   /** Files can be cut anywhere, but a cluster lines up with another table only in buckets. */
-  private Splitting splitting(Splitting wish) {
+  private Splitting splitting(Splitting requested) {
     long buckets = 0;
     if (!(earlier instanceof FileSnapshot && later instanceof FileSnapshot)) {
       long bytes = Math.max(earlier.size().bytes(), later.size().bytes());
-      long least = Math.max(1, (long) CLUSTER_SPLITS_PER_CORE * wish.parallelism());
+      long least = Math.max(1, (long) CLUSTER_SPLITS_PER_CORE * requested.parallelism());
       buckets =
-          wish.exactSplits() > 0
-              ? wish.exactSplits()
-              : Math.min(MAX_CLUSTER_SPLITS, Math.max(least, bytes / wish.splitBytes()));
+          requested.exactSplits() > 0
+              ? requested.exactSplits()
+              : Math.min(MAX_CLUSTER_SPLITS, Math.max(least, bytes / requested.splitBytes()));
     }
     return new Splitting(
-        wish.parallelism(), wish.splitBytes(), wish.exactSplits(), (int) buckets, false, true);
+        requested.parallelism(),
+        requested.splitBytes(),
+        requested.exactSplits(),
+        (int) buckets,
+        false,
+        true);
   }
 
   /** Every column is read whatever was selected, since any of them can make an update. */
