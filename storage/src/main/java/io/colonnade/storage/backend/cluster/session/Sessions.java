@@ -109,6 +109,9 @@ final class Sessions {
     }
     // Scans size their own pages. This keeps queries of the schema under a guardrail on page sizes.
     options.put(TypedDriverOption.REQUEST_PAGE_SIZE, 100);
+    // That guardrail lets unpaged queries pass. If it failed the driver's own read of the schema,
+    // the driver would not know the replicas, and could lose the answer to a schema change.
+    options.put(TypedDriverOption.METADATA_SCHEMA_REQUEST_PAGE_SIZE, -1);
     // Otherwise the driver waits a second after each schema change in case more follow.
     options.put(TypedDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(1));
     options.put(TypedDriverOption.CONNECTION_WARN_INIT_ERROR, false);
