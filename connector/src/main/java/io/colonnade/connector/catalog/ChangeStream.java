@@ -11,6 +11,7 @@ import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.changes.ChangesTable;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.table.TableSnapshot;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -98,14 +99,11 @@ final class ChangeStream implements MicroBatchStream, SupportsTriggerAvailableNo
   public InputPartition[] planInputPartitions(Offset start, Offset end) {
     VersionOffset from = (VersionOffset) start;
     StoreTable later = version((VersionOffset) end);
-    StoreTable earlier = from.version == BEFORE_FIRST_VERSION ? null : version(from);
     requireKnownColumns(later);
     TableSnapshot batch =
-        changes.replay(
-            earlier == null ? null : earlier.pin(),
-            (earlier == null ? later : earlier).commitTime(),
-            later.pin(),
-            later.commitTime());
+        from.version == BEFORE_FIRST_VERSION
+            ? changes.replay(null, later.commitTime(), later.pin(), later.commitTime())
+            : between(version(from), later);
     ColonnadeScanBuilder builder = new ColonnadeScanBuilder(changes.schema(), batch, options);
     builder.pruneColumns(columns);
     ColonnadeScan scan = builder.build();
@@ -126,8 +124,26 @@ final class ChangeStream implements MicroBatchStream, SupportsTriggerAvailableNo
   @Override
   public void stop() {}
 
+  private TableSnapshot between(StoreTable earlier, StoreTable later) {
+    // Only expiry can show in a compaction, and finding that needs no comparison of the files.
+    boolean sameRows = later.isCompaction() && later.version() == earlier.version() + 1;
+    // An expiry is no write, and cannot show if both sides are judged at one instant.
+    Instant then = (changes.showsOnlyWrites() ? later : earlier).commitTime();
+    return changes.replay(
+        (sameRows ? later : earlier).pin(), then, later.pin(), later.commitTime());
+  }
+
   private StoreTable version(VersionOffset offset) {
-    return requireSameTable(store.atVersion(offset.version), offset);
+    StoreTable found;
+    try {
+      found = store.atVersion(offset.version);
+    } catch (ColonnadeException gone) {
+      throw new ColonnadeException(
+          "The stream cannot go on without a gap: %s. With a new checkpoint folder it starts from all the table's rows"
+              .formatted(gone.getMessage()),
+          gone);
+    }
+    return requireSameTable(found, offset);
   }
 
   private StoreTable requireSameTable(StoreTable found, VersionOffset offset) {

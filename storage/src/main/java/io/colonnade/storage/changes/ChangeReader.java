@@ -34,6 +34,7 @@ final class ChangeReader implements BatchReader {
   private final int firstRegular;
 
   private final List<Field> fields;
+  private final boolean onlyWrites;
 
   /** For each field the compared column that it shows, or -1. */
   private final int[] sources;
@@ -56,7 +57,9 @@ final class ChangeReader implements BatchReader {
       Partitioner partitioner,
       SideCursor earlier,
       SideCursor later,
-      List<Field> fields) {
+      List<Field> fields,
+      boolean onlyWrites) {
+    this.onlyWrites = onlyWrites;
     table = schema.qualifiedName();
     this.earlier = earlier;
     this.later = later;
@@ -108,18 +111,37 @@ final class ChangeReader implements BatchReader {
   private void step() {
     int comparison = !later.hasRow() ? -1 : !earlier.hasRow() ? 1 : compareKeys();
     if (comparison < 0) {
-      add(earlier, ChangeType.DELETE);
+      if (onlyWrites) {
+        refuseDeletion();
+      } else {
+        add(earlier, ChangeType.DELETE);
+      }
       earlier.advance();
     } else if (comparison > 0) {
       add(later, ChangeType.INSERT);
       later.advance();
     } else {
       if (findDifferences(firstRegular, columns.length) || staticsDiffer) {
-        add(earlier, ChangeType.UPDATE_PREIMAGE);
+        if (!onlyWrites) {
+          add(earlier, ChangeType.UPDATE_PREIMAGE);
+        }
         add(later, ChangeType.UPDATE_POSTIMAGE);
       }
       earlier.advance();
       later.advance();
+    }
+  }
+
+  /**
+   * A partition's row of only static values gives way to its first real row, and that is no loss.
+   */
+  private void refuseDeletion() {
+    boolean staticOnly = firstRegular > firstStatic && earlier.clustering().isNull(0);
+    if (!(staticOnly && later.hasRow() && partitionOrder == 0)) {
+      throw new ColonnadeException(
+          ("A commit deleted a row of %s where %s, which a stream of rows cannot show. Go on from the"
+                  + " same checkpoint with the table's view changes, whose _change_type marks deletions")
+              .formatted(table, earlier.describeKey()));
     }
   }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the later side's definition
  * @param files what narrows two sets of one table's files to the partitions that can differ
+ * @param onlyWrites see {@link ChangesTable#ofWrittenRows}
  */
 record ChangeReaders(
     TableSchema schema,
@@ -27,7 +28,8 @@ record ChangeReaders(
     Side earlier,
     Side later,
     @Nullable DifferingFiles files,
-    List<Field> fields)
+    List<Field> fields,
+    boolean onlyWrites)
     implements ScanPlan.Readers<BatchReader> {
   /** How one side is read, and the fields that its batches have. */
   record Side(ScanPlan.Readers<BatchReader> readers, List<Field> fields) implements Serializable {}
@@ -63,7 +65,8 @@ record ChangeReaders(
     }
     SideCursor first = open(earlier, before, counters);
     try {
-      return new ChangeReader(schema, partitioner, first, open(later, after, counters), fields);
+      SideCursor second = open(later, after, counters);
+      return new ChangeReader(schema, partitioner, first, second, fields, onlyWrites);
     } catch (RuntimeException e) {
       first.close();
       throw e;

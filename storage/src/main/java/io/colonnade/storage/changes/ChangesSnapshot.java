@@ -95,7 +95,8 @@ record ChangesSnapshot(
             new ChangeReaders.Side(first.readers(), before.fields()),
             new ChangeReaders.Side(second.readers(), after.fields()),
             differing,
-            List.copyOf(request.fields())),
+            List.copyOf(request.fields()),
+            table.showsOnlyWrites()),
         new Guarantees(true, 0, false),
         UNKNOWN_SIZE);
   }

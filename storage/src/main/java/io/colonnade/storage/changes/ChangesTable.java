@@ -39,13 +39,29 @@ public final class ChangesTable implements Table {
 
   private final Table stored;
   private final TableSchema schema;
+  private final boolean showsOnlyWrites;
 
   public ChangesTable(Table stored, boolean namesChangedColumns) {
+    this(
+        stored, namesChangedColumns ? List.of(CHANGE_TYPE, CHANGED_COLUMNS) : List.of(CHANGE_TYPE));
+  }
+
+  private ChangesTable(Table stored, List<Column> added) {
     this.stored = stored;
-    schema =
-        schemaOf(
-            stored.schema(),
-            namesChangedColumns ? List.of(CHANGE_TYPE, CHANGED_COLUMNS) : List.of(CHANGE_TYPE));
+    schema = schemaOf(stored.schema(), added);
+    showsOnlyWrites = added.isEmpty();
+  }
+
+  /**
+   * The later form of each row that was inserted or updated, with no added column. A deletion
+   * cannot be shown that way, so it fails the read.
+   */
+  public static ChangesTable ofWrittenRows(Table stored) {
+    return new ChangesTable(stored, List.of());
+  }
+
+  public boolean showsOnlyWrites() {
+    return showsOnlyWrites;
   }
 
   /**

@@ -108,6 +108,11 @@ public final class StoreTable implements Table {
     return Instant.ofEpochMilli(pinForWrite().manifest.time());
   }
 
+  /** Whether the commit that reads see only merged files, which changes no row. */
+  public boolean isCompaction() {
+    return pinForWrite().manifest.operation().equals("compact");
+  }
+
   @Override
   public TableSnapshot pin() {
     StoreTable current = pinForWrite();
