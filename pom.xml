@@ -33,6 +33,7 @@
     <hadoop.version>3.3.4</hadoop.version>
     <cassandra.version>5.0.9</cassandra.version>
     <driver.version>4.19.4</driver.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <!-- "gate" and "slow" tests run in the profiles of those names, "spark4" ones in deployment tests. -->
     <excludedGroups>gate,slow,spark4</excludedGroups>
     <!-- The other tests are too short to repay the optimizing compiler. -->

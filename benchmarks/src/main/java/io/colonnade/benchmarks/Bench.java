@@ -1,10 +1,14 @@
 package io.colonnade.benchmarks;
 
 import io.colonnade.benchmarks.Stopwatch.Work;
+import io.colonnade.jobs.Colonnade;
 import io.colonnade.storage.testing.CassandraNode;
 import io.colonnade.storage.testing.Folders;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +29,7 @@ final class Bench implements AutoCloseable {
   private final Set<Simulated> loaded = EnumSet.noneOf(Simulated.class);
   private @Nullable SparkSession spark;
   private @Nullable CassandraNode node;
+  private @Nullable DuckDb duckDb;
 
   Bench(Benchmarks options) {
     this.options = options;
@@ -33,6 +38,10 @@ final class Bench implements AutoCloseable {
 
   Inputs inputs() {
     return inputs;
+  }
+
+  List<String> arguments() {
+    return options.arguments();
   }
 
   int runs() {
@@ -81,6 +90,25 @@ final class Bench implements AutoCloseable {
       node.createKeyspace(Simulated.KEYSPACE);
     }
     return node;
+  }
+
+  DuckDb duckDb() {
+    if (duckDb == null) {
+      duckDb = new DuckDb();
+    }
+    return duckDb;
+  }
+
+  /** Runs a command in the running Spark. */
+  void command(Object... arguments) {
+    SparkSession session = spark();
+    StringWriter printed = new StringWriter();
+    PrintWriter out = new PrintWriter(printed);
+    String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
+    if (Colonnade.run(out, out, words) != 0) {
+      throw new IllegalStateException(printed.toString());
+    }
+    SparkSession.setActiveSession(session);
   }
 
   Dataset<Row> files(List<Path> folders) {
@@ -151,6 +179,9 @@ final class Bench implements AutoCloseable {
     }
     if (node != null) {
       node.close();
+    }
+    if (duckDb != null) {
+      duckDb.close();
     }
   }
 }

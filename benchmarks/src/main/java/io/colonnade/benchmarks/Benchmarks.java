@@ -2,12 +2,16 @@ package io.colonnade.benchmarks;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The command line. */
 @Command(
@@ -21,6 +25,7 @@ public final class Benchmarks implements Runnable {
   enum Suite {
     DECODE("Decoding one file on one thread", DecodeSuite::run),
     FILES("Queries on files", FilesSuite::run),
+    NATIVE("Queries beside Comet and DuckDB", NativeSuite::run),
     UNTUNED("Queries on files of other schemas", FilesSuite::untuned),
     MERGE("Many files", MergeSuite::run),
     WRITE("Writing files", StoreSuite::run),
@@ -65,13 +70,27 @@ public final class Benchmarks implements Runnable {
   @Option(names = "--explain", description = "Print the plan of each of our queries.")
   boolean explain;
 
+  @Spec @Nullable CommandSpec command;
+
   private Benchmarks() {}
 
+  static Benchmarks parse(String... arguments) {
+    CommandLine line = commandLine();
+    line.parseArgs(arguments);
+    return line.getCommand();
+  }
+
+  /** The arguments as they were given, for a child JVM. */
+  List<String> arguments() {
+    return Objects.requireNonNull(command).commandLine().getParseResult().originalArgs();
+  }
+
+  private static CommandLine commandLine() {
+    return new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
   public static void main(String[] arguments) {
-    System.exit(
-        new CommandLine(new Benchmarks())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .execute(arguments));
+    System.exit(commandLine().execute(arguments));
   }
 
   @Override

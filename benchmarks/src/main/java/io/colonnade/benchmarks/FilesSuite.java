@@ -32,8 +32,7 @@ final class FilesSuite {
               + " FROM {table}) WHERE n = 1");
   private static final TimedQuery VALUE_FILTER =
       new TimedQuery("value filter", "SELECT * FROM {table} WHERE {value} > 138");
-  private static final TimedQuery COUNT =
-      new TimedQuery("count(*)", "SELECT count(*) FROM {table}");
+
   private static final TimedQuery JOIN =
       new TimedQuery("join with 500 pets", "SELECT * FROM {table} JOIN {list} USING ({key})");
 
@@ -47,7 +46,8 @@ final class FilesSuite {
     compare(bench, NARROW, TimedQuery.SCAN, 1);
     compare(bench, NARROW, TimedQuery.PER_PET, 2);
     for (TimedQuery query :
-        List.of(RUNNING_MAX, TOP_BY_TIME, TOP_BY_VALUE, LATEST_ROW, VALUE_FILTER, COUNT)) {
+        List.of(
+            RUNNING_MAX, TOP_BY_TIME, TOP_BY_VALUE, LATEST_ROW, VALUE_FILTER, TimedQuery.COUNT)) {
       compare(bench, WIDE, query, query.againstParquet);
     }
     compare(bench, NARROW, JOIN, JOIN.againstParquet);

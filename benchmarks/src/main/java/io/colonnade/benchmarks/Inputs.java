@@ -78,8 +78,11 @@ final class Inputs {
 
   /** The same rows sorted by key and time, in four files so that they keep every core busy. */
   Dataset<Row> parquet(Simulated table) {
-    Path folder = cached(table, "parquet", to -> sorted(table).write().parquet(to.toString()));
-    return spark.get().read().parquet(folder.toString());
+    return spark.get().read().parquet(parquetFolder(table).toString());
+  }
+
+  Path parquetFolder(Simulated table) {
+    return cached(table, "parquet", to -> sorted(table).write().parquet(to.toString()));
   }
 
   /** The same rows in another order, which {@code form} names. */

@@ -10,12 +10,9 @@ import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.min;
 
 import io.colonnade.benchmarks.Stopwatch.Work;
-import io.colonnade.jobs.Colonnade;
 import io.colonnade.storage.testing.Folders;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
@@ -23,8 +20,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * The commands in a running Spark, beside the plainest Spark code for the same step. The peers are
- * given the schema, and neither find duplicates, sort nor divide by day.
+ * The commands in a running Spark, beside DuckDB and the plainest Spark code for the same step. The
+ * peers are given the schema, and neither find duplicates, sort nor divide by day.
  */
 final class JobSuites {
   private static final String SCHEMA = "pet_chip_id string, time timestamp, heart_rate int";
@@ -41,6 +38,8 @@ final class JobSuites {
     JobSuites suite = new JobSuites(bench);
     suite.warmUp();
     suite.ingest(WIDE);
+    suite.exportByDay();
+    suite.analyses();
     suite.mainJob();
     suite.ingest(NARROW);
   }
@@ -52,7 +51,7 @@ final class JobSuites {
       suite.warmUp();
       Path snapshot = bench.inputs().snapshot(WIDE);
       Path out = bench.scratch("ours");
-      Work ours = work(out, to -> suite.command("export", "--snapshot", snapshot, "--out", to));
+      Work ours = work(out, to -> bench.command("export", "--snapshot", snapshot, "--out", to));
       Timing timing = bench.race(ours).get(0);
       suite.checkExport(out);
       bench.compare(name, timing, "SCC, table to Parquet", suite::sccToParquet, 5);
@@ -80,12 +79,48 @@ final class JobSuites {
       Path store = bench.scratch("ours");
       bench.compare(
           name,
-          work(store, to -> command("ingest", "--store", to, csv)),
-          "Spark, CSV to Parquet",
-          work(bench.scratch("theirs"), to -> csvToParquet(csv, to)),
-          1);
+          work(store, to -> bench.command("ingest", "--store", to, csv)),
+          "DuckDB, CSV to Parquet",
+          work(bench.scratch("theirs"), to -> bench.duckDb().csvToParquet(csv, to)),
+          0.5);
       bench.check(TimedQuery.SCAN, table, bench.files(List.of(store.resolve("pets/heartrate_v2"))));
     }
+  }
+
+  private void exportByDay() {
+    String name = "export of wide by day";
+    if (bench.wants(name)) {
+      Path snapshot = bench.inputs().snapshot(WIDE);
+      Path out = bench.scratch("ours");
+      bench.duckDb().read(bench.inputs().parquetFolder(WIDE));
+      bench.compare(
+          name,
+          work(out, to -> bench.command("export", "--snapshot", snapshot, "--out", to)),
+          "DuckDB, Parquet to Parquet",
+          work(bench.scratch("theirs"), bench.duckDb()::exportByDay),
+          1.5);
+      checkExport(out);
+    }
+  }
+
+  /** Each reads the same rows as a rollup, and may take twice as long. */
+  private void analyses() {
+    if (bench.wants("daily and alerts of wide")) {
+      List<Timing> timings =
+          bench.race(
+              analysis("rollup", "--every", "hour"),
+              analysis("daily"),
+              analysis("alerts", "--high", "1.3x", "--sustained", "30s"));
+      Report.ratio("daily of wide", timings.get(1), "rollup", timings.get(0), 0.5);
+      Report.ratio("alerts of wide", timings.get(2), "rollup", timings.get(0), 0.5);
+    }
+  }
+
+  private Work analysis(String... words) {
+    Path out = bench.scratch(words[0]);
+    List<Object> arguments = new ArrayList<>(List.of(words));
+    arguments.addAll(List.of("--snapshot", bench.inputs().snapshot(WIDE), "--out", out));
+    return work(out, to -> bench.command(arguments.toArray()));
   }
 
   private void mainJob() {
@@ -113,9 +148,9 @@ final class JobSuites {
 
   private void colonnadeJob(Path csv, Path to) {
     Path store = to.resolve("store");
-    command("ingest", "--store", store, csv);
-    command("rollup", "--store", store, "--every", "hour", "--out", to.resolve("hourly"));
-    command("export", "--store", store, "--out", to.resolve("export"));
+    bench.command("ingest", "--store", store, csv);
+    bench.command("rollup", "--store", store, "--every", "hour", "--out", to.resolve("hourly"));
+    bench.command("export", "--store", store, "--out", to.resolve("export"));
   }
 
   private void sparkJob(Path csv, Path to) {
@@ -148,15 +183,5 @@ final class JobSuites {
 
   private static Work work(Path output, Consumer<Path> write) {
     return new Work(() -> Folders.delete(output), () -> write.accept(output));
-  }
-
-  private void command(Object... arguments) {
-    StringWriter printed = new StringWriter();
-    PrintWriter out = new PrintWriter(printed);
-    String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
-    if (Colonnade.run(out, out, words) != 0) {
-      throw new IllegalStateException(printed.toString());
-    }
-    SparkSession.setActiveSession(spark);
   }
 }

@@ -30,8 +30,8 @@ final class Report {
         ours.toString(),
         peer,
         theirs.toString(),
-        String.format(Locale.ROOT, "%.2f×", ratio),
-        BigDecimal.valueOf(target).stripTrailingZeros().toPlainString() + "×",
+        multiple(ratio),
+        target(target),
         ratio >= target ? "yes" : "no");
   }
 
@@ -39,6 +39,14 @@ final class Report {
   static void limit(String name, double value, int limit, String unit) {
     String shown = String.format(Locale.ROOT, "%.3f %s", value, unit);
     row(name, shown, "", "", "", "under " + limit + " " + unit, value < limit ? "yes" : "no");
+  }
+
+  static String multiple(double ratio) {
+    return String.format(Locale.ROOT, "%.2f×", ratio);
+  }
+
+  static String target(double ratio) {
+    return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString() + "×";
   }
 
   static String number(long value) {

@@ -42,6 +42,8 @@ final class TimedQuery {
           1,
           1);
 
+  static final TimedQuery COUNT = new TimedQuery("count(*)", "SELECT count(*) FROM {table}");
+
   private static final int LISTED_KEYS = 500;
 
   private final String name;
@@ -72,26 +74,29 @@ final class TimedQuery {
 
   /** This query on rows that have a table's columns. */
   Dataset<Row> on(Simulated table, Dataset<Row> rows) {
+    rows.createOrReplaceTempView("input");
+    if (template.contains("{list}")) {
+      listKeys(table, rows.sparkSession());
+    }
+    return rows.sparkSession().sql(sql(table));
+  }
+
+  /** This query on the view {@code input}. */
+  String sql(Simulated table) {
     Instant from = Simulated.time(table.rowsEach() / 2 / 720 * 720);
     List<String> one =
         table.keys().stream()
             .map(key -> key.name() + " = " + literal(key.value().apply(0)))
             .toList();
-    rows.createOrReplaceTempView("input");
-    if (template.contains("{list}")) {
-      listKeys(table, rows.sparkSession());
-    }
-    return rows.sparkSession()
-        .sql(
-            template
-                .replace("{table}", "input")
-                .replace("{list}", "listed")
-                .replace("{key}", table.keyNames())
-                .replace("{value}", table.measure().name())
-                .replace("{one}", one.stream().collect(joining(" AND ")))
-                .replace("{from}", from.toString())
-                .replace("{hour}", from.plusSeconds(3_600).toString())
-                .replace("{minute}", from.plusSeconds(60).toString()));
+    return template
+        .replace("{table}", "input")
+        .replace("{list}", "listed")
+        .replace("{key}", table.keyNames())
+        .replace("{value}", table.measure().name())
+        .replace("{one}", one.stream().collect(joining(" AND ")))
+        .replace("{from}", from.toString())
+        .replace("{hour}", from.plusSeconds(3_600).toString())
+        .replace("{minute}", from.plusSeconds(60).toString());
   }
 
   /** Plans and runs this query, and discards its rows. */

@@ -10,6 +10,7 @@ import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
 /** A fixed set of SSTables, whether a store's manifest or a backup named them. */
@@ -34,6 +35,11 @@ public record FileSnapshot(
   @Override
   public SizeEstimate size() {
     return files.size();
+  }
+
+  @Override
+  public OptionalLong recordedRows() {
+    return RecordedRows.count(schema(), files.files());
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.colonnade.storage.table;
 import io.colonnade.storage.model.schema.TableSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
@@ -50,6 +51,11 @@ public interface TableSnapshot {
 
   /** The size of the whole table, from metadata alone. */
   SizeEstimate size();
+
+  /** The exact number of rows, if metadata alone proves it. */
+  default OptionalLong recordedRows() {
+    return OptionalLong.empty();
+  }
 
   ScanPlan<BatchReader> plan(ScanRequest request);
 

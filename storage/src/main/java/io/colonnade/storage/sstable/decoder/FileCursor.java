@@ -153,6 +153,9 @@ public final class FileCursor {
       if (steps == ROWS_BEFORE_INDEX) {
         jumpTowards(target);
       }
+      if (steps >= ROWS_BEFORE_INDEX) {
+        plain.skipThrough(target, order);
+      }
     }
   }
 

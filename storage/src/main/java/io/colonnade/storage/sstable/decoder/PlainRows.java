@@ -1,7 +1,9 @@
 package io.colonnade.storage.sstable.decoder;
 
 import io.colonnade.storage.model.schema.BigEndian;
+import io.colonnade.storage.model.schema.ClusteringOrder;
 import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.ValueOrder;
 import io.colonnade.storage.model.schema.Values;
@@ -136,13 +138,41 @@ public final class PlainRows {
     budget = MIN_ROWS;
   }
 
+  /**
+   * Moves past the plain rows up to a position, looking only at their sizes and few clusterings.
+   */
+  void skipThrough(Position target, ClusteringOrder order) {
+    if (!projection.allowsPlain()) {
+      return;
+    }
+    Values clustering = new Values();
+    int skipped;
+    do {
+      reserve();
+      int found = rows.find(budget, CellSink.NO_TIMESTAMP);
+      skipped = 0;
+      // The last row is tried first, since most blocks are skipped whole.
+      for (int high = found, row = found - 1; skipped < high; row = (skipped + high) >>> 1) {
+        readClustering(row, clustering);
+        if (order.compare(clustering, ClusteringOrder.ROW, target.prefix(), target.side()) <= 0) {
+          skipped = row + 1;
+        } else {
+          high = row;
+        }
+      }
+      window.skip(rows.starts[skipped] - rows.starts[0]);
+      cursor.moved();
+      budget = Math.min(MAX_ROWS, budget * 4);
+      skipped = skipped < found ? 0 : skipped;
+    } while (skipped > 0);
+    head = 0;
+    count = 0;
+    budget = MIN_ROWS;
+  }
+
   /** Finds the plain rows ahead, if any, among those newer than the deletion in force. */
   public void stage(long deletedUpTo) {
-    if (sortKeys.length < budget) {
-      sortKeys = new long[budget];
-      rows = new RowFinder(cursor, projection, budget);
-      cells = new CellFinder(cursor, projection, rows);
-    }
+    reserve();
     window.topUp();
     head = 0;
     count = rows.find(budget, Math.max(deletedUpTo, dropTime));
@@ -155,6 +185,14 @@ public final class PlainRows {
     }
     if (count == budget) {
       budget = Math.min(MAX_ROWS, budget * 4);
+    }
+  }
+
+  private void reserve() {
+    if (sortKeys.length < budget) {
+      sortKeys = new long[budget];
+      rows = new RowFinder(cursor, projection, budget);
+      cells = new CellFinder(cursor, projection, rows);
     }
   }
 

@@ -47,7 +47,12 @@ public final class MergingBatchReader implements BatchReader {
       Ends ends,
       int rowsNeeded,
       Counters counters) {
-    boolean seeks = ends.first() != ScanRequest.UNLIMITED || rowsNeeded != ScanRequest.UNLIMITED;
+    // The way to a small partition's last rows leads through all of them.
+    boolean readsAll =
+        ends.last() > 0 && source.files().stream().allMatch(PartitionMerger::hasSmallPartitions);
+    this.ends = readsAll ? Ends.ALL_ROWS : ends;
+    boolean seeks =
+        this.ends.first() != ScanRequest.UNLIMITED || rowsNeeded != ScanRequest.UNLIMITED;
     table = source.schema().qualifiedName();
     partitions = new MergedPartitions(source, fields, nowSeconds, seeks, counters);
     merger = partitions.merger();
@@ -56,7 +61,7 @@ public final class MergingBatchReader implements BatchReader {
     builder = new BatchBuilder(source.schema(), partitions.slots(), projection, merger);
     slices = source.slices().toArray(Slice[]::new);
     showsStaticOnlyRows = source.schema().hasStatics() && source.slices().equals(Slice.ALL);
-    this.ends = ends;
+
     batchRows = Math.max(1, Math.min(rowsNeeded, Batch.TARGET_ROWS));
     slice = slices.length;
   }

@@ -4,6 +4,7 @@ import io.colonnade.storage.model.schema.ClusteringOrder;
 import io.colonnade.storage.model.schema.Position;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.sstable.RowIndex;
+import io.colonnade.storage.sstable.SSTable;
 import io.colonnade.storage.sstable.decoder.ColumnSlots;
 import io.colonnade.storage.sstable.decoder.FileCursor;
 import io.colonnade.storage.sstable.decoder.PlainRows;
@@ -24,7 +25,6 @@ final class PartitionMerger {
     END
   }
 
-  /** The row index is not consulted in a file whose average partition is smaller than this. */
   private static final int INDEXED_PARTITION_BYTES = 4 << 10;
 
   private static final int PLAIN_FILES_FROM_HEAP = 8;
@@ -206,9 +206,7 @@ final class PartitionMerger {
     Position latest = null;
     for (int i = 0; i < count; i++) {
       FileCursor file = files[i];
-      long meanBytes =
-          file.sstable().dataLength() / Math.max(1, file.sstable().partitionEstimate());
-      RowIndex index = meanBytes < INDEXED_PARTITION_BYTES ? null : file.rowIndex();
+      RowIndex index = hasSmallPartitions(file.sstable()) ? null : file.rowIndex();
       int block = index == null ? 0 : file.blockOf(index, end) - blocksBack;
       if (index != null && block > 0) {
         Position start = file.blockStart(index, block);
@@ -216,6 +214,11 @@ final class PartitionMerger {
       }
     }
     return latest;
+  }
+
+  /** Whether a file's average partition is too small for a look at its row index to pay. */
+  static boolean hasSmallPartitions(SSTable file) {
+    return file.dataLength() / Math.max(1, file.partitionEstimate()) < INDEXED_PARTITION_BYTES;
   }
 
   FileCursor.Mark[] mark() {
