@@ -9,8 +9,6 @@ import io.colonnade.jobs.table.CatalogTable;
 import io.colonnade.jobs.table.TableName;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +80,7 @@ final class DiffCommand extends Job {
       CatalogTable first = new CatalogTable(catalog, new TableName(keyspace, name));
       CatalogTable second = new CatalogTable(otherCatalog, new TableName(all.keyspace(), name));
       if (here.contains(name) && there.contains(name)) {
-        compare(first, second, out == null ? null : folderOf(first.name(), out));
+        compare(first, second, out == null ? null : first.name().folderIn(out));
       } else {
         differs = true;
         report(describe(here.contains(name) ? first : second) + " has no counterpart");
@@ -91,22 +89,7 @@ final class DiffCommand extends Job {
   }
 
   private static Set<String> tables(Catalog catalog, String keyspace) {
-    Set<String> names =
-        catalog.tables().stream()
-            .filter(name -> name.keyspace().equals(keyspace))
-            .map(TableName::table)
-            .collect(Collectors.toSet());
-    if (names.isEmpty()) {
-      throw new ColonnadeException("There are no tables of %s in %s".formatted(keyspace, catalog));
-    }
-    return names;
-  }
-
-  /** A store's names may be any text, which must not lead out of the folder. */
-  private static String folderOf(TableName name, String root) {
-    return Stream.of(name.keyspace(), name.table())
-        .map(part -> URLEncoder.encode(part, StandardCharsets.UTF_8).replace(".", "%2E"))
-        .collect(Collectors.joining("/", root + "/", ""));
+    return catalog.tables(keyspace).stream().map(TableName::table).collect(Collectors.toSet());
   }
 
   private void compare(CatalogTable first, CatalogTable second, @Nullable String folder)

@@ -55,12 +55,12 @@ public final class Backends {
   }
 
   private static Backend files(Options options, Configuration configuration) {
+    FileTree tree = new FileTree(configuration);
     if (options.paths().size() > 1) {
-      throw new ColonnadeException("Name several data directories by one path with a glob");
+      return merged(options, tree);
     }
     String root = options.paths().get(0);
     String tag = options.get(Option.SNAPSHOT);
-    FileTree tree = new FileTree(configuration);
     if (tag == null
         && !isGlob(tree, root)
         && !Snapshots.isBucket(tree, root)
@@ -75,6 +75,15 @@ public final class Backends {
       }
     }
     return Snapshots.open(root, tree, snapshotOptions(options));
+  }
+
+  private static Backend merged(Options options, FileTree tree) {
+    for (String path : options.paths()) {
+      if (Snapshots.isBucket(tree, path)) {
+        throw new ColonnadeException(path + " is a bucket of backups, which is read alone");
+      }
+    }
+    return Snapshots.merge(options.paths(), tree, snapshotOptions(options));
   }
 
   static SnapshotOptions snapshotOptions(Options options) {

@@ -27,8 +27,10 @@ public final class BackendOptions {
   @Option(
       names = "--snapshot",
       paramLabel = "DIR",
-      description = "A Medusa or Scylla Manager bucket, data directories or one table's SSTables.")
-  @Nullable String snapshot;
+      description =
+          "A Medusa or Scylla Manager bucket, data directories or one table's SSTables. Repeat it"
+              + " for the folders of several nodes.")
+  @Nullable List<String> snapshot;
 
   @Option(
       names = "--tag",
@@ -75,7 +77,7 @@ public final class BackendOptions {
   }
 
   public Catalog toRead(SparkSession spark) {
-    if (Stream.of(store, host, snapshot).filter(Objects::nonNull).count() != 1) {
+    if (Stream.<@Nullable Object>of(store, host, snapshot).filter(Objects::nonNull).count() != 1) {
       throw new ColonnadeException("Pass one of --store DIR, --host HOST[:PORT] or --snapshot DIR");
     }
     if (snapshot != null) {

@@ -3,6 +3,7 @@ package io.colonnade.jobs.cli;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.TableName;
 import io.colonnade.storage.ColonnadeException;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -70,7 +71,7 @@ public final class ComparedOptions {
     }
     return snapshot == null
         ? first
-        : Catalog.backups(spark, CATALOG, snapshot, tag, null, null).chooseBackup();
+        : Catalog.backups(spark, CATALOG, List.of(snapshot), tag, null, null).chooseBackup();
   }
 
   public TableName name(TableName first) {

@@ -2,7 +2,6 @@ package io.colonnade.jobs.output;
 
 import io.colonnade.jobs.table.TableName;
 import java.io.IOException;
-import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -17,7 +16,7 @@ public final class DiffFolder {
     try (OutputFolder folder =
         OutputFolder.open(
             rows.sparkSession(), directory, "differences of " + table, rerun, name -> true)) {
-      ParquetFiles.write(rows, List.of(), folder.staging());
+      ParquetFiles.write(rows, folder.staging());
       folder.publish();
     }
   }

@@ -30,6 +30,10 @@ public record ParquetFiles(long rows, int files) {
         .parquet(entries.stream().map(Path::toString).toArray(String[]::new));
   }
 
+  static ParquetFiles write(Dataset<Row> rows, Path directory) throws IOException {
+    return write(rows, List.of(), directory);
+  }
+
   /** Adds the rows to a folder, and returns the counts of everything that it then holds. */
   static ParquetFiles write(Dataset<Row> rows, List<String> folderColumns, Path directory)
       throws IOException {

@@ -5,7 +5,6 @@ import static org.apache.spark.sql.functions.not;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.table.Sql;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -36,7 +35,7 @@ public final class ResultFolder {
       }
       Dataset<Row> sorted =
           Sql.rebalance(rows, Readings.PET).sortWithinPartitions(Readings.PET, result.timeColumn());
-      long written = ParquetFiles.write(sorted, List.of(), folder.staging()).rows();
+      long written = ParquetFiles.write(sorted, folder.staging()).rows();
       folder.publish();
       return written;
     } finally {

@@ -1,17 +1,18 @@
 package io.colonnade.jobs.table;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.colonnade.connector.Inspection;
 import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** A Colonnade catalog that has been registered in a session. */
-public record Catalog(SparkSession spark, String name, Kind kind, String location) {
+public record Catalog(SparkSession spark, String name, Kind kind, List<String> locations) {
   private static final String SETTING = "spark.sql.catalog.";
   private static final String SESSION_HOST = "spark.cassandra.connection.host";
 
@@ -27,21 +28,23 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
       throw new ColonnadeException(
           directory + " is one table of a store. Pass the store as --store, and add --table");
     }
-    return register(spark, name, Kind.STORE, directory);
+    return register(spark, name, Kind.STORE, List.of(directory));
   }
 
   /** A catalog over a server's files. Call {@link #chooseBackup} before reading its tables. */
   public static Catalog backups(
       SparkSession spark,
       String name,
-      String directory,
+      List<String> directories,
       @Nullable String tag,
       @Nullable String cql,
       @Nullable String replicas) {
-    if (StoreFolders.isTable(spark, directory)) {
-      throw belongsToStore(directory);
+    for (String directory : directories) {
+      if (StoreFolders.isTable(spark, directory)) {
+        throw belongsToStore(directory);
+      }
     }
-    Catalog catalog = register(spark, name, Kind.SNAPSHOT, directory);
+    Catalog catalog = register(spark, name, Kind.SNAPSHOT, directories);
     catalog.set("snapshot", tag);
     catalog.set("cql", cql);
     catalog.set("replicas", replicas);
@@ -59,17 +62,25 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
       set("snapshot", inspect().backupName());
     }
     List<String> keyspaces = keyspaces();
-    if (keyspaces.stream()
-        .anyMatch(keyspace -> StoreFolders.isKeyspace(spark, location, keyspace))) {
-      throw belongsToStore(location);
+    for (String location : locations) {
+      if (keyspaces.stream()
+          .anyMatch(keyspace -> StoreFolders.isKeyspace(spark, location, keyspace))) {
+        throw belongsToStore(location);
+      }
     }
     if (keyspaces.isEmpty()) {
       // This fails with a better message if the path is next to the root of a bucket.
       inspect();
       throw new ColonnadeException(
-          "There is no snapshot %sat %s".formatted(tag == null ? "" : "'" + tag + "' ", location));
+          "There is no snapshot %sat %s"
+              .formatted(tag == null ? "" : "'" + tag + "' ", location()));
     }
     return this;
+  }
+
+  /** The host or the folder. Only a snapshot may have several folders. */
+  public String location() {
+    return String.join(", ", locations);
   }
 
   public Inspection inspect() {
@@ -85,13 +96,18 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
     if (spark.conf().get(SESSION_HOST, null) == null) {
       spark.conf().set(SESSION_HOST, host);
     }
-    return register(spark, name, Kind.CLUSTER, host);
+    return register(spark, name, Kind.CLUSTER, List.of(host));
   }
 
-  private static Catalog register(SparkSession spark, String name, Kind kind, String location) {
+  private static Catalog register(
+      SparkSession spark, String name, Kind kind, List<String> locations) {
     spark.conf().set(SETTING + name, "io.colonnade.connector.ColonnadeCatalog");
-    Catalog catalog = new Catalog(spark, name, kind, location);
-    catalog.set(kind == Kind.CLUSTER ? "host" : "path", location);
+    Catalog catalog = new Catalog(spark, name, kind, locations);
+    if (locations.size() > 1) {
+      catalog.set("paths", new ObjectMapper().valueToTree(locations).toString());
+    } else {
+      catalog.set(kind == Kind.CLUSTER ? "host" : "path", catalog.location());
+    }
     return catalog;
   }
 
@@ -120,19 +136,35 @@ public record Catalog(SparkSession spark, String name, Kind kind, String locatio
 
   /** Every table outside the system keyspaces. */
   public List<TableName> tables() {
-    List<TableName> tables = new ArrayList<>();
-    for (String keyspace : keyspaces()) {
-      if (!keyspace.matches("system(_.*)?")) {
-        for (Row table : spark.sql("SHOW TABLES IN " + name + "." + keyspace).collectAsList()) {
-          tables.add(TableName.parse(keyspace + "." + Sql.name(table.getString(1)), ""));
-        }
-      }
+    return keyspaces().stream()
+        .filter(keyspace -> !keyspace.matches("system(_.*)?"))
+        .flatMap(this::tablesOf)
+        .toList();
+  }
+
+  /** The tables of a keyspace, which must have some. */
+  public List<TableName> tables(String keyspace) {
+    List<String> keyspaces = keyspaces();
+    List<TableName> tables =
+        keyspaces.stream()
+            .filter(quoted -> quoted.equals(keyspace) || quoted.equals(Sql.name(keyspace)))
+            .flatMap(this::tablesOf)
+            .toList();
+    if (tables.isEmpty()) {
+      throw new ColonnadeException(
+          "There are no tables of %s in %s, whose keyspaces are %s"
+              .formatted(keyspace, this, keyspaces));
     }
     return tables;
   }
 
+  private Stream<TableName> tablesOf(String quotedKeyspace) {
+    return spark.sql("SHOW TABLES IN " + name + "." + quotedKeyspace).collectAsList().stream()
+        .map(table -> TableName.parse(quotedKeyspace + "." + Sql.name(table.getString(1)), ""));
+  }
+
   @Override
   public String toString() {
-    return "the " + kind.name().toLowerCase(Locale.ROOT) + " at " + location;
+    return "the " + kind.name().toLowerCase(Locale.ROOT) + " at " + location();
   }
 }

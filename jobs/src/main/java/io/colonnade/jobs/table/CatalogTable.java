@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
@@ -16,11 +15,29 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
-/** A table of a catalog, which may not exist yet. */
-public record CatalogTable(Catalog catalog, TableName name) {
-  private static final Pattern KEY_COMMENT =
-      Pattern.compile(", (partition key|clustering (asc|desc))$");
+/**
+ * A table of a catalog, which may not exist yet. Its definition is loaded once, and again only
+ * after {@link #addColumns}.
+ */
+public final class CatalogTable {
+  private final Catalog catalog;
+  private final TableName name;
+  private @Nullable TableDescription description;
+
+  public CatalogTable(Catalog catalog, TableName name) {
+    this.catalog = catalog;
+    this.name = name;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public TableName name() {
+    return name;
+  }
 
   public String sqlName() {
     return sqlKeyspace() + "." + Sql.name(name.table());
@@ -35,7 +52,7 @@ public record CatalogTable(Catalog catalog, TableName name) {
   }
 
   public boolean exists() {
-    return catalog.spark().catalog().tableExists(sqlName());
+    return description != null || catalog.spark().catalog().tableExists(sqlName());
   }
 
   public Dataset<Row> read() {
@@ -45,45 +62,53 @@ public record CatalogTable(Catalog catalog, TableName name) {
   /** Some columns, which the table must have. */
   public Dataset<Row> read(String... columns) {
     Dataset<Row> rows = read();
-    List<String> present = List.of(rows.columns());
-    for (String column : columns) {
+    requireColumns(List.of(rows.columns()), List.of(columns));
+    return rows.select(Arrays.stream(columns).map(Sql::column).toArray(Column[]::new));
+  }
+
+  /** Refuses a name that is not among the columns. */
+  public void requireColumns(List<String> wanted) {
+    requireColumns(description().columns(), wanted);
+  }
+
+  private void requireColumns(List<String> present, List<String> wanted) {
+    for (String column : wanted) {
       if (!present.contains(column)) {
         throw new ColonnadeException(
             "Table %s has no column %s; it has %s".formatted(name, column, present));
       }
     }
-    return rows.select(Arrays.stream(columns).map(Sql::column).toArray(Column[]::new));
   }
 
-  /** The partition key's columns, then the clustering columns, as their comments mark them. */
+  public List<String> columns() {
+    return description().columns();
+  }
+
+  /** The partition key's columns, then the clustering columns. */
   public List<String> primaryKey() {
-    return describe()
-        .filter(column -> KEY_COMMENT.matcher(column.getString(2)).find())
-        .map(column -> column.getString(0))
-        .toList();
+    return Stream.concat(description().partitionKey().stream(), clustering().stream()).toList();
   }
 
-  /** A column's CQL type, with which its comment starts. */
+  public List<String> clustering() {
+    return description().clustering();
+  }
+
   public String cqlType(String column) {
-    read(column);
-    return describe()
-        .filter(row -> row.getString(0).equals(column))
-        .findFirst()
-        .orElseThrow()
-        .getString(2)
-        .replaceFirst(", [a-z ]+$", "");
+    requireColumns(List.of(column));
+    return description().cqlType(column);
   }
 
-  /** Each column's name, Spark type and comment. */
-  private Stream<Row> describe() {
-    return catalog.spark().sql("DESCRIBE TABLE " + sqlName()).collectAsList().stream()
-        .limit(read().columns().length);
+  private TableDescription description() {
+    if (description == null) {
+      description = TableDescription.of(catalog.spark(), sqlName());
+    }
+    return description;
   }
 
   /** Refuses an existing table that lacks one of the columns, or has another key. */
   public void requireShape(List<String> key, String... others) {
     if (exists()) {
-      read(Stream.concat(key.stream(), Arrays.stream(others)).toArray(String[]::new));
+      requireColumns(Stream.concat(key.stream(), Arrays.stream(others)).toList());
       if (!Set.copyOf(primaryKey()).equals(Set.copyOf(key))) {
         throw new ColonnadeException(
             "Table %s has the primary key %s; it needs %s to keep these rows apart"
@@ -99,11 +124,7 @@ public record CatalogTable(Catalog catalog, TableName name) {
 
   /** A table property, or the empty string if it is not set. */
   public String property(String key) {
-    return catalog.spark().sql("SHOW TBLPROPERTIES " + sqlName()).collectAsList().stream()
-        .filter(property -> property.getString(0).equals(key))
-        .map(property -> property.getString(1))
-        .findFirst()
-        .orElse("");
+    return description().property(key);
   }
 
   /**
@@ -127,12 +148,7 @@ public record CatalogTable(Catalog catalog, TableName name) {
   }
 
   public String comment() {
-    try {
-      return Objects.requireNonNullElse(
-          catalog.spark().catalog().getTable(sqlName()).description(), "");
-    } catch (AnalysisException e) {
-      throw failure(e);
-    }
+    return property("comment");
   }
 
   private static ColonnadeException failure(AnalysisException cause) {
@@ -160,6 +176,7 @@ public record CatalogTable(Catalog catalog, TableName name) {
             .map(column -> Sql.name(column.name()) + " " + column.dataType().sql())
             .collect(Collectors.joining(", "));
     catalog.spark().sql("ALTER TABLE %s ADD COLUMNS (%s)".formatted(sqlName(), definitions));
+    description = null;
   }
 
   public void append(Dataset<Row> rows) {
@@ -172,6 +189,18 @@ public record CatalogTable(Catalog catalog, TableName name) {
 
   public void delete(String condition) {
     catalog.spark().sql("DELETE FROM " + sqlName() + " WHERE " + condition);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CatalogTable that
+        && catalog.equals(that.catalog)
+        && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(catalog, name);
   }
 
   @Override

@@ -1,8 +1,12 @@
 package io.colonnade.jobs.table;
 
 import io.colonnade.storage.ColonnadeException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A table's name within a catalog, in its exact letter case. */
 public record TableName(String keyspace, String table) {
@@ -22,6 +26,13 @@ public record TableName(String keyspace, String table) {
 
   private static String unquote(String part) {
     return part.startsWith("`") ? part.substring(1, part.length() - 1).replace("``", "`") : part;
+  }
+
+  /** This table's folder below a root. A store's names may be any text, such as "..". */
+  public String folderIn(String root) {
+    return Stream.of(keyspace, table)
+        .map(part -> URLEncoder.encode(part, StandardCharsets.UTF_8).replace(".", "%2E"))
+        .collect(Collectors.joining("/", root + "/", ""));
   }
 
   @Override

@@ -27,32 +27,53 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keyspaces and tables of a server's data directory, read-only. The path may be a glob of
- * several directories, which are merged, or the folder of a single table. It lists each folder
- * once, so open it again to see later changes.
+ * The keyspaces and tables of a server's data directory, read-only. The paths may name several
+ * directories, which are merged, or the folders of a single table. It lists each folder once, so
+ * open it again to see later changes.
  */
 public final class DataDirectory extends ReadOnlyBackend {
   /** The keyspace in which a single table is shown if nothing names its own. */
   private static final String DEFAULT_KEYSPACE = "default";
 
   private final FileTree tree;
-  private final String path;
+  private final List<String> paths;
   private final @Nullable String tag;
   private final SnapshotOptions options;
   private final List<Path> roots;
   private final boolean isOneTable;
   private @Nullable Table onlyTable;
 
-  DataDirectory(FileTree tree, String path, SnapshotOptions options) {
+  DataDirectory(FileTree tree, List<String> paths, SnapshotOptions options) {
     this.tree = tree;
-    this.path = path;
+    this.paths = paths;
     this.options = options;
     tag = options.tag();
-    roots = tree.expand(path).stream().filter(FileEntry::isFolder).map(FileEntry::path).toList();
-    if (!roots.isEmpty()) {
-      Buckets.requireUnshared(tree, roots.get(0));
-    }
+    roots = paths.stream().flatMap(path -> folders(path).stream()).distinct().toList();
     isOneTable = !roots.isEmpty() && isTableFolder(roots.get(0));
+    for (String path : paths.subList(1, paths.size())) {
+      if (isTableFolder(folders(path).get(0)) != isOneTable) {
+        throw new ColonnadeException(
+            "Of %s and %s, only one is a table's folder. Give data directories, or one table's folders"
+                .formatted(paths.get(0), path));
+      }
+    }
+  }
+
+  private List<Path> folders(String path) {
+    List<Path> folders =
+        tree.expand(path).stream().filter(FileEntry::isFolder).map(FileEntry::path).toList();
+    if (!folders.isEmpty()) {
+      Buckets.requireUnshared(tree, folders.get(0));
+    } else if (paths.size() > 1) {
+      // The others would pass for the whole.
+      throw new ColonnadeException(
+          "There is no folder at %s.%s".formatted(path, Snapshots.suggestTags(tree, path)));
+    }
+    return folders;
+  }
+
+  private String shownPaths() {
+    return String.join(", ", paths.stream().map(tree::qualify).map(FileTree::show).toList());
   }
 
   /**
@@ -64,7 +85,7 @@ public final class DataDirectory extends ReadOnlyBackend {
   public static DataDirectory open(
       String path, Configuration configuration, @Nullable String tag, @Nullable String cql) {
     return new DataDirectory(
-        new FileTree(configuration), path, new SnapshotOptions(tag, cql, Replicas.QUORUM));
+        new FileTree(configuration), List.of(path), new SnapshotOptions(tag, cql, Replicas.QUORUM));
   }
 
   @Override
@@ -105,7 +126,7 @@ public final class DataDirectory extends ReadOnlyBackend {
 
   @Override
   public String description() {
-    return FileTree.show(tree.qualify(path)) + (tag == null ? "" : " (snapshot " + tag + ")");
+    return shownPaths() + (tag == null ? "" : " (snapshot " + tag + ")");
   }
 
   @Override
@@ -171,12 +192,12 @@ public final class DataDirectory extends ReadOnlyBackend {
       return null;
     }
     return new BackupTable(
-        tree, pass -> new DataDirectory(pass, path, options).contents(keyspace, name));
+        tree, pass -> new DataDirectory(pass, paths, options).contents(keyspace, name));
   }
 
   private Table onlyTable() {
     if (onlyTable == null) {
-      onlyTable = Snapshots.table(List.of(path), tree, options);
+      onlyTable = Snapshots.table(paths, tree, options);
     }
     return onlyTable;
   }
@@ -197,7 +218,8 @@ public final class DataDirectory extends ReadOnlyBackend {
             .flatMap(root -> allFolders(root, keyspace, name::equals).values().stream())
             .flatMap(List::stream)
             .toList();
-    List<String> passedOver = new ArrayList<>(NodeGlobs.passedOver(tree, path));
+    List<String> passedOver = new ArrayList<>();
+    paths.forEach(path -> passedOver.addAll(NodeGlobs.passedOver(tree, path)));
     roots.stream()
         .filter(root -> !tree.hasSubfolder(root, keyspace))
         .forEach(root -> passedOver.add(FileTree.show(root)));
@@ -223,7 +245,7 @@ public final class DataDirectory extends ReadOnlyBackend {
     }
     roots.forEach(root -> Buckets.requireNoRootNear(tree, root));
     if (!seen.isEmpty()) {
-      throw Tags.missing(FileTree.show(tree.qualify(path)), tag, Tags.of(tree, seen));
+      throw Tags.missing(shownPaths(), tag, Tags.of(tree, seen));
     }
   }
 

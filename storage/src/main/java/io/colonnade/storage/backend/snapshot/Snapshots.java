@@ -48,8 +48,13 @@ public final class Snapshots {
   public static ReadOnlyBackend open(String path, FileTree tree, SnapshotOptions options) {
     Bucket bucket = Buckets.at(tree, tree.qualify(path));
     return bucket == null
-        ? new DataDirectory(tree, path, options)
+        ? new DataDirectory(tree, List.of(path), options)
         : new ToolBackup(tree, bucket, options);
+  }
+
+  /** The tables of several data directories, merged, or the one table of several folders. */
+  public static ReadOnlyBackend merge(List<String> paths, FileTree tree, SnapshotOptions options) {
+    return new DataDirectory(tree, paths, options);
   }
 
   /** Whether a path is the root of a backup tool's bucket. */
