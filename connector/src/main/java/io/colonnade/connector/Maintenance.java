@@ -209,7 +209,7 @@ public final class Maintenance {
     return spark.sparkContext().defaultParallelism();
   }
 
-  private static TableAddress address(SessionSettings session, String table) {
+  static TableAddress address(SessionSettings session, String table) {
     String[] parts = Expressions.column(table).fieldNames();
     String key = "spark.sql.catalog." + parts[0];
     if (parts.length != 3

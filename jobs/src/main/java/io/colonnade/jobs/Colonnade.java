@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       GenerateCommand.class,
       IngestCommand.class,
+      LoadCommand.class,
       InspectCommand.class,
       SqlCommand.class,
       RollupCommand.class,

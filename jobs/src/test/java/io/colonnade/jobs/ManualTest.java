@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the manual to what the commands do. */
 final class ManualTest {
   private static final Path ROOT = Path.of(System.getProperty("colonnade.root"));
+  private static final Path INGEST = ROOT.resolve("docs/ingest.md");
   private static final Path PAGE = ROOT.resolve("docs/jobs.md");
 
   @TempDir Path folder;
@@ -23,7 +25,8 @@ final class ManualTest {
   @Test
   void theExamplesPrintWhatThePageShows() throws IOException {
     String page =
-        Files.readString(PAGE).replaceAll(" (data/|readings\\.csv)", " " + folder + "/$1");
+        (Files.readString(INGEST) + Files.readString(PAGE))
+            .replaceAll(" (data/|\\w+\\.csv)", " " + folder + "/$1");
     saveReadings();
     for (MatchResult example : find("(?ms)^\\$ bin/colonnade (.*?)\n(.*?)(?=^\\$ |^```)", page)) {
       List<String> words =
@@ -59,7 +62,13 @@ final class ManualTest {
   }
 
   @Test
-  void thePageNamesEveryOption() throws IOException {
+  void theManualNamesEveryOption() throws IOException {
+    StringBuilder pages = new StringBuilder();
+    try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        pages.append(Files.readString(page));
+      }
+    }
     PrintWriter unused = new PrintWriter(new StringWriter());
     List<String> options =
         Colonnade.commandLine(unused, unused).getSubcommands().values().stream()
@@ -67,13 +76,15 @@ final class ManualTest {
             .filter(option -> !option.usageHelp() && !option.versionHelp())
             .map(option -> option.longestName())
             .toList();
-    assertThat(find("--[a-z-]+", Files.readString(PAGE)).stream().map(MatchResult::group))
+    assertThat(find("--[a-z-]+", pages.toString()).stream().map(MatchResult::group))
         .containsAll(options);
   }
 
   private void saveReadings() throws IOException {
-    String csv = find("(?s)```csv\n(.*?)```", Files.readString(PAGE)).get(0).group(1);
-    Files.writeString(folder.resolve("readings.csv"), csv);
+    for (MatchResult file :
+        find("(?s)as `(\\w+\\.csv)`:\\s+```csv\n(.*?)```", Files.readString(INGEST))) {
+      Files.writeString(folder.resolve(file.group(1)), file.group(2));
+    }
   }
 
   private static List<MatchResult> find(String regex, String text) {

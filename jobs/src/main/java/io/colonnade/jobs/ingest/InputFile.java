@@ -1,22 +1,15 @@
 package io.colonnade.jobs.ingest;
 
-import io.colonnade.jobs.files.FileSystems;
 import io.colonnade.jobs.ingest.formats.FileRange;
+import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.formats.ParquetFormat;
 import io.colonnade.jobs.ingest.formats.RecordFormat;
 import io.colonnade.jobs.ingest.time.TimeParser;
-import io.colonnade.storage.ColonnadeException;
-import io.colonnade.storage.Globs;
 import io.colonnade.storage.LocalPaths;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -36,71 +29,27 @@ record InputFile(
 
   /** The files that the arguments name, in their order; those of a folder or glob by name. */
   static List<InputFile> find(List<String> arguments, Configuration conf, IngestSettings settings) {
-    List<InputFile> files = new ArrayList<>();
-    for (String argument : arguments) {
-      Map<Path, Long> lengths = new TreeMap<>();
-      try {
-        Path path = FileSystems.path(argument);
-        FileSystem fs = FileSystems.of(path, conf);
-        collect(fs, Globs.expand(fs, path, InputFile::isVisible), lengths);
-      } catch (IOException e) {
-        throw unreadable(argument, e);
-      }
-      if (lengths.isEmpty()) {
-        throw new ColonnadeException("No file found at " + argument);
-      }
-      lengths.forEach((path, length) -> files.add(recognise(path, length, conf, settings)));
-    }
-    return files;
-  }
-
-  private static void collect(FileSystem fs, List<FileStatus> found, Map<Path, Long> lengths)
-      throws IOException {
-    for (FileStatus status : found) {
-      if (status.isDirectory()) {
-        collect(fs, List.of(fs.listStatus(status.getPath(), InputFile::isVisible)), lengths);
-      } else {
-        lengths.put(status.getPath(), status.getLen());
-      }
-    }
-  }
-
-  private static boolean isVisible(Path path) {
-    return !path.getName().startsWith(".") && !path.getName().startsWith("_");
+    return InputFiles.find(
+        arguments, conf, (path, length) -> recognise(path, length, conf, settings));
   }
 
   private static InputFile recognise(
-      Path path, long length, Configuration conf, IngestSettings settings) {
-    if (length == 0) {
-      throw new ColonnadeException(name(path) + " is empty, or a pipe, which cannot be read twice");
-    }
-    try {
-      FileRange file = FileRange.whole(path, settings.encoding());
-      RecordFormat format = new Recogniser(name(path), file, conf).format(settings.columns());
-      boolean transcoded = file.encoding() != null && !(format instanceof ParquetFormat);
-      boolean splittable = format.splittable() && !transcoded && file.codec(conf) == null;
-      return new InputFile(
-          path,
-          file.encoding(),
-          length,
-          splittable,
-          format,
-          format.timeFormat(settings.timeFormat()));
-    } catch (IOException e) {
-      throw unreadable(name(path), e);
-    }
-  }
-
-  static ColonnadeException unreadable(String name, IOException cause) {
-    return new ColonnadeException("Cannot read " + name + ": " + cause.getMessage(), cause);
-  }
-
-  private static String name(Path path) {
-    return LocalPaths.show(path);
+      Path path, long length, Configuration conf, IngestSettings settings) throws IOException {
+    FileRange file = FileRange.whole(path, settings.encoding());
+    RecordFormat format = new Recogniser(file.name(), file, conf).format(settings.columns());
+    boolean splittable =
+        format instanceof ParquetFormat || (format.splittable() && file.isPlainText(conf));
+    return new InputFile(
+        path,
+        file.encoding(),
+        length,
+        splittable,
+        format,
+        format.timeFormat(settings.timeFormat()));
   }
 
   String name() {
-    return name(path);
+    return LocalPaths.show(path);
   }
 
   InputFile withTimeFormat(String other) {

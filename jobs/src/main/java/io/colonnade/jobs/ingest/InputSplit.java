@@ -24,16 +24,9 @@ record InputSplit(int index, int fileIndex, InputFile file, FileRange range)
     List<InputSplit> splits = new ArrayList<>();
     for (int index = 0; index < files.size(); index++) {
       InputFile file = files.get(index);
-      long count = file.splittable() ? (file.length() + size - 1) / size : 1;
-      long step = file.length() / count;
-      for (long i = 0; i < count; i++) {
-        long end = i == count - 1 ? Long.MAX_VALUE : (i + 1) * step;
-        splits.add(
-            new InputSplit(
-                splits.size(),
-                index,
-                file,
-                new FileRange(file.path(), file.encoding(), i * step, end)));
+      FileRange whole = FileRange.whole(file.path(), file.encoding());
+      for (FileRange range : file.splittable() ? whole.cut(file.length(), size) : List.of(whole)) {
+        splits.add(new InputSplit(splits.size(), index, file, range));
       }
     }
     return splits;

@@ -1,5 +1,6 @@
 package io.colonnade.jobs.ingest;
 
+import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.formats.Records;
 import io.colonnade.jobs.ingest.time.DateOrder;
 import io.colonnade.jobs.ingest.time.TimeParser;
@@ -14,6 +15,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskFailureListener;
@@ -31,20 +33,16 @@ record ParsePass(
     JavaRDD<Serializable> items) {
 
   static ParsePass run(
-      JavaSparkContext context,
+      SparkSession spark,
       Broadcast<SerializableConfiguration> conf,
       List<InputFile> files,
-      IngestSettings settings,
-      long splitSize) {
-    List<InputSplit> splits = InputSplit.cut(files, splitSize);
+      IngestSettings settings) {
     long bytes = files.stream().mapToLong(InputFile::length).sum();
-    // Small files share a task.
-    int tasks =
-        (int) Math.min(splits.size(), context.defaultParallelism() * (4 + bytes / splitSize));
+    List<InputSplit> splits = InputSplit.cut(files, InputFiles.splitSize(spark, bytes));
     boolean wide = WideReading.areNeeded(files, settings);
     JavaRDD<Serializable> items =
-        context
-            .parallelize(splits, tasks)
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .parallelize(splits, InputFiles.tasks(spark, splits.size(), bytes))
             .flatMap(split -> parse(split, conf.value(), settings, wide))
             .persist(StorageLevel.DISK_ONLY());
     return new ParsePass(files, splits, only(SplitSummary.class, items).collect(), items);
@@ -62,7 +60,7 @@ record ParsePass(
       TaskContext.get().addTaskFailureListener(close);
       return new SplitParser(split, records, settings, wide);
     } catch (IOException e) {
-      throw InputFile.unreadable(split.file().name(), e);
+      throw InputFiles.unreadable(split.file().name(), e);
     }
   }
 
@@ -97,13 +95,13 @@ record ParsePass(
     return corrected;
   }
 
-  /** For each split, the lines of its file that come before it. */
-  long[] linesBefore() {
+  BadLine.Places places() {
     long[] before = new long[splits.size()];
     for (int i = 1; i < before.length; i++) {
       boolean sameFile = splits.get(i).fileIndex() == splits.get(i - 1).fileIndex();
       before[i] = sameFile ? before[i - 1] + summaries.get(i - 1).lines : 0;
     }
-    return before;
+    return new BadLine.Places(
+        splits.stream().map(split -> split.file().name()).toArray(String[]::new), before);
   }
 }

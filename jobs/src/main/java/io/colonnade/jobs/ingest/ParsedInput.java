@@ -121,13 +121,13 @@ public final class ParsedInput implements AutoCloseable {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     Configuration hadoop = spark.sessionState().newHadoopConf();
     List<InputFile> files = InputFile.find(paths, hadoop, settings);
-    long splitSize = splitSize(spark, files);
+
     Broadcast<SerializableConfiguration> conf =
         context.broadcast(new SerializableConfiguration(hadoop));
-    ParsePass parse = ParsePass.run(context, conf, files, settings, splitSize);
+    ParsePass parse = ParsePass.run(spark, conf, files, settings);
     for (files = parse.corrected(); !files.equals(parse.files()); files = parse.corrected()) {
       parse.items().unpersist(false);
-      parse = ParsePass.run(context, conf, files, settings, splitSize);
+      parse = ParsePass.run(spark, conf, files, settings);
     }
     try {
       return new ParsedInput(spark, parse, settings);
@@ -137,24 +137,8 @@ public final class ParsedInput implements AutoCloseable {
     }
   }
 
-  /** As Spark sizes the splits of its own file sources, and by the same settings. */
-  private static long splitSize(SparkSession spark, List<InputFile> files) {
-    long bytes = files.stream().mapToLong(InputFile::length).sum();
-    long share = bytes / spark.sparkContext().defaultParallelism() + 1;
-    return Math.min(
-        spark.sessionState().conf().filesMaxPartitionBytes(),
-        Math.max(spark.sessionState().conf().filesOpenCostInBytes(), share));
-  }
-
   private void refuse(BadLine bad) {
-    boolean anyGood = extent().pets() > 0;
-    throw new ColonnadeException(
-        "%s, line %d: %s. Nothing was stored%s"
-            .formatted(
-                parse.splits().get(bad.split()).file().name(),
-                parse.linesBefore()[bad.split()] + bad.line(),
-                bad.reason(),
-                anyGood ? "; --rejects DIR sets bad lines aside" : ""));
+    throw parse.places().refusal(bad, extent().pets() > 0);
   }
 
   /** The columns taken, once for each different choice. */
@@ -250,19 +234,7 @@ public final class ParsedInput implements AutoCloseable {
 
   /** The bad lines: file, line, reason and text. */
   public Dataset<Row> rejects() {
-    long[] linesBefore = parse.linesBefore();
-    String[] names = parse.splits().stream().map(p -> p.file().name()).toArray(String[]::new);
-    JavaRDD<Row> rows =
-        ParsePass.only(BadLine.class, items)
-            .map(
-                bad ->
-                    RowFactory.create(
-                        names[bad.split()],
-                        linesBefore[bad.split()] + bad.line(),
-                        bad.reason(),
-                        bad.text()));
-    return spark.createDataFrame(
-        rows, StructType.fromDDL("file string, line long, reason string, text string"));
+    return parse.places().rejects(spark, ParsePass.only(BadLine.class, items));
   }
 
   /** Duplicates are counted only once {@link #readings} has been consumed. */

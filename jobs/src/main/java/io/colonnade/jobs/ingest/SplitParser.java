@@ -4,6 +4,7 @@ import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Captions;
 import io.colonnade.jobs.ingest.formats.Cells;
 import io.colonnade.jobs.ingest.formats.Columns;
+import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.formats.Measure;
 import io.colonnade.jobs.ingest.formats.RateParser;
 import io.colonnade.jobs.ingest.formats.RateTypes;
@@ -76,7 +77,7 @@ final class SplitParser implements Iterator<Serializable> {
         readRecord();
       }
     } catch (IOException e) {
-      throw InputFile.unreadable(split.file().name(), e);
+      throw InputFiles.unreadable(split.file().name(), e);
     }
     return !ready.isEmpty();
   }

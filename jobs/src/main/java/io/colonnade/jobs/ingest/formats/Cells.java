@@ -11,29 +11,50 @@ import org.jspecify.annotations.Nullable;
 public final class Cells {
   private Cells() {}
 
-  /** The cells without their padding, or null if a quote is left open. */
+  /** The cells without their quotes and padding, or null if a quote is left open. */
   public static @Nullable List<String> split(String record, char separator) {
+    List<String> cells = raw(record, separator);
+    if (cells != null) {
+      cells.replaceAll(Cells::value);
+    }
+    return cells;
+  }
+
+  /** The cells as they stand between the separators, or null if a quote is left open. */
+  static @Nullable List<String> raw(String record, char separator) {
     List<String> cells = new ArrayList<>();
     int at = 0;
     while (at <= record.length()) {
       int end = end(record, separator, at);
-      String cell = strip(record.substring(at, end));
-      if (cell.startsWith("\"")) {
-        int open = record.indexOf('"', at);
+      int open = at;
+      while (open < end && isPadding(record.charAt(open))) {
+        open++;
+      }
+      if (open < end && record.charAt(open) == '"') {
         int close = closingQuote(record, open);
         if (close < 0) {
           return null;
         }
         end = end(record, separator, close);
-        if (!record.substring(close + 1, end).isBlank()) {
+        if (end > close + 1 && !strip(record.substring(close + 1, end)).isEmpty()) {
           throw new BadLineException("text follows a closing quote");
         }
-        cell = strip(record.substring(open + 1, close).replace("\"\"", "\""));
       }
-      cells.add(cell);
+      cells.add(record.substring(at, end));
       at = end + 1;
     }
     return cells;
+  }
+
+  /** A raw cell without its quotes and padding. */
+  public static String value(String raw) {
+    String cell = strip(raw);
+    return cell.startsWith("\"") ? strip(unquote(cell)) : cell;
+  }
+
+  /** The text within a cell that starts and ends with a quote. */
+  public static String unquote(String cell) {
+    return cell.substring(1, cell.length() - 1).replace("\"\"", "\"");
   }
 
   /** A cell that the record may lack, as an empty one. */

@@ -1,13 +1,16 @@
 package io.colonnade.jobs.ingest.formats;
 
 import io.colonnade.jobs.files.FileSystems;
+import io.colonnade.storage.LocalPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.LongStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -25,6 +28,25 @@ public record FileRange(Path path, @Nullable String encoding, long start, long e
     implements Serializable {
   public static FileRange whole(Path path, @Nullable String encoding) {
     return new FileRange(path, encoding, 0, Long.MAX_VALUE);
+  }
+
+  public String name() {
+    return LocalPaths.show(path);
+  }
+
+  /** Cuts a whole file into ranges of at most about {@code size} bytes. */
+  public List<FileRange> cut(long length, long size) {
+    long count = (length + size - 1) / size;
+    long step = length / count;
+    return LongStream.range(0, count)
+        .mapToObj(
+            i -> new FileRange(path, encoding, i * step, i == count - 1 ? end : (i + 1) * step))
+        .toList();
+  }
+
+  /** Whether text can be read from any byte on, since it is neither compressed nor transcoded. */
+  public boolean isPlainText(Configuration conf) {
+    return encoding == null && codec(conf) == null;
   }
 
   /** The compression that the file's name shows, in any letter case. */
@@ -51,7 +73,7 @@ public record FileRange(Path path, @Nullable String encoding, long start, long e
     return encoding == null
         ? bytes(conf)
         : ReaderInputStream.builder()
-            .setReader(new InputStreamReader(bytes(conf), Charset.forName(encoding)))
+            .setReader(new InputStreamReader(bytes(conf), Charset.forName(encoding).newDecoder()))
             .setCharset(StandardCharsets.UTF_8)
             .get();
   }

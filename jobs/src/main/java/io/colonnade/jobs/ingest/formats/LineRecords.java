@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a text file: one a line, unless a subclass takes more lines into one. */
-abstract class LineRecords implements Records {
+public abstract class LineRecords implements Records {
   private final Lines source;
   private final Deque<String> ahead = new ArrayDeque<>();
   private String text = "";

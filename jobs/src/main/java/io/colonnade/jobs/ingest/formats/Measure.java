@@ -46,17 +46,26 @@ public record Measure(String name, DataType type) implements Serializable {
         default -> throw new BadLineException(name, cell, "is neither true nor false");
       };
     }
-    if (THOUSANDS.matcher(cell).matches() && (cell.contains(",") || !keepsFractions(type))) {
+    return number(cell).stripTrailingZeros().toPlainString();
+  }
+
+  /** The cell as a number that fits the type. */
+  public BigDecimal number(String cell) {
+    if (mayBeThousands(cell)) {
       throw new BadLineException(
           name, cell, "may be thousands or a fraction. Save it without a thousands separator");
     }
     if (NUMBER.matcher(cell).matches()) {
-      BigDecimal number = new BigDecimal(cell.replace(',', '.')).stripTrailingZeros();
-      if (fits(number)) {
-        return number.toPlainString();
+      BigDecimal number = new BigDecimal(cell.replace(',', '.'));
+      if (fits(number.stripTrailingZeros())) {
+        return number;
       }
     }
     throw new BadLineException(name, cell, "does not fit the table's " + type.simpleString());
+  }
+
+  public boolean mayBeThousands(String cell) {
+    return (cell.contains(",") || !keepsFractions(type)) && THOUSANDS.matcher(cell).matches();
   }
 
   private boolean fits(BigDecimal number) {

@@ -49,7 +49,7 @@ public final class RateParser {
     return new BigDecimal((matcher.matches() ? matcher.group(1) : text).replace(',', '.'));
   }
 
-  static boolean isNoValue(String text) {
+  public static boolean isNoValue(String text) {
     return NO_VALUE.contains(text.toLowerCase(Locale.ROOT));
   }
 

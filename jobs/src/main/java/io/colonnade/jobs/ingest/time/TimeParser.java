@@ -3,6 +3,7 @@ package io.colonnade.jobs.ingest.time;
 import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Digits;
 import io.colonnade.storage.ColonnadeException;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -101,6 +102,14 @@ public final class TimeParser {
               .formatted(pattern, e.getMessage()),
           e);
     }
+  }
+
+  /** Whether the format is a pattern, and the text has its shape. */
+  public boolean fitsPattern(String text) {
+    ParsePosition end = new ParsePosition(0);
+    return pattern != null
+        && pattern.parseUnresolved(text, end) != null
+        && end.getIndex() == text.length();
   }
 
   /** Sets the zone of the times that follow, as their file spells it. Empty means the default. */

@@ -1,0 +1,224 @@
+package io.colonnade.jobs.load;
+
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import io.colonnade.connector.RowCheck;
+import io.colonnade.jobs.ingest.BadLine;
+import io.colonnade.jobs.ingest.formats.BadLineException;
+import io.colonnade.jobs.ingest.formats.InputFiles;
+import io.colonnade.storage.ColonnadeException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Queue;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts and checks every record of a split. It yields {@link Rows}, {@link BadLine}s if they are
+ * kept, and last of all its {@link Findings}.
+ */
+final class SplitLoader implements Iterator<Serializable> {
+  static final String KEY = "key";
+  static final String PARTITION = "partition";
+  static final String POSITION = "position";
+
+  /** Unless bad lines are kept, reading on serves only to settle the order of dates. */
+  private static final int BAD_LINES_BEFORE_GIVING_UP = 1000;
+
+  private static final int BATCH_BYTES = 1 << 20;
+  private static final int RECORD_BITS = 40;
+  private static final int LAYOUTS_KEPT = 1000;
+
+  private final LoadSplit split;
+  private final FieldSource source;
+  private final LoadSettings settings;
+  private final Findings findings;
+  private final ValueParser[] parsers;
+  private final RowCheck.Checker checker;
+  private final UnsafeProjection projection;
+  private final boolean hasStatics;
+  private final Map<List<String>, int[]> layouts = new HashMap<>();
+  private final Queue<Serializable> ready = new ArrayDeque<>();
+  private List<byte[]> batch = new ArrayList<>();
+  private int batchBytes;
+  private boolean finished;
+
+  /** Good rows, as the bytes of {@link UnsafeRow}s of the {@link #schema}. */
+  @DefaultSerializer(JavaSerializer.class)
+  record Rows(int width, List<byte[]> rows) implements Serializable {
+    Iterator<InternalRow> iterator() {
+      return rows.stream().map(this::decode).iterator();
+    }
+
+    private InternalRow decode(byte[] bytes) {
+      UnsafeRow row = new UnsafeRow(width);
+      row.pointTo(bytes, bytes.length);
+      return row;
+    }
+  }
+
+  /** Closes the source when it reaches its end. */
+  SplitLoader(LoadSplit split, FieldSource source, LoadSettings settings) {
+    this.split = split;
+    this.source = source;
+    this.settings = settings;
+    Target target = settings.target();
+    findings = new Findings(split.index());
+    parsers =
+        target
+            .all()
+            .mapToObj(column -> new ValueParser(column, settings, split.file(), findings))
+            .toArray(ValueParser[]::new);
+    checker = target.check().checker(schema(target));
+    projection = UnsafeProjection.create(schema(target));
+    hasStatics = target.all().anyMatch(target.check()::isStatic);
+  }
+
+  /** The table's columns under their {@link #alias}es, two keys, and the place in the input. */
+  static StructType schema(Target target) {
+    StructType schema = new StructType();
+    for (StructField field : target.columns().fields()) {
+      schema = schema.add(alias(schema.size()), ValueParser.parsedType(field.dataType()));
+    }
+    return schema
+        .add(KEY, DataTypes.BinaryType)
+        .add(PARTITION, DataTypes.BinaryType)
+        .add(POSITION, DataTypes.LongType);
+  }
+
+  static String alias(int column) {
+    return "c" + column;
+  }
+
+  @Override
+  public boolean hasNext() {
+    try {
+      while (ready.isEmpty() && !finished) {
+        readRecord();
+      }
+    } catch (IOException e) {
+      throw InputFiles.unreadable(split.range().name(), e);
+    }
+    return !ready.isEmpty();
+  }
+
+  @Override
+  public Serializable next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return ready.remove();
+  }
+
+  private void readRecord() throws IOException {
+    boolean givingUp = !settings.keepRejects() && findings.badLines >= BAD_LINES_BEFORE_GIVING_UP;
+    if (givingUp || !source.next()) {
+      finish();
+      return;
+    }
+    long line = source.lines();
+    try {
+      FieldSource.Fields fields = source.fields();
+      if (fields == null) {
+        return;
+      }
+      // Several tasks may share a Parquet file, and several objects a line of JSON.
+      add(fields, split.file().footer() == null ? findings.records : line);
+    } catch (BadLineException e) {
+      BadLine bad = new BadLine(split.index(), line, String.valueOf(e.getMessage()), source.text());
+      if (findings.badLines++ == 0) {
+        findings.firstBadLine = bad;
+      }
+      if (settings.keepRejects()) {
+        ready.add(bad);
+      }
+    }
+    findings.records++;
+  }
+
+  private void add(FieldSource.Fields fields, long number) {
+    @Nullable Object[] given = byColumn(fields);
+    @Nullable Object[] values = new Object[parsers.length + 3];
+    InternalRow row = new GenericInternalRow(values);
+    int column = 0;
+    try {
+      for (; column < parsers.length; column++) {
+        values[column] = parsers[column].parse(given[column]);
+        checker.add(row, column);
+      }
+      values[column] = checker.primaryKey();
+    } catch (ColonnadeException refused) {
+      String reason = String.valueOf(refused.getMessage());
+      if (column == parsers.length) {
+        throw new BadLineException(reason.replaceFirst("(?s).*: (its key)", "$1"));
+      }
+      String value =
+          given[column] instanceof CsvSource.Trimmed cell
+              ? cell.text()
+              : String.valueOf(given[column]);
+      throw new BadLineException(
+          settings.target().names().get(column), value, "cannot be stored: " + reason);
+    }
+    values[column + 1] = hasStatics ? checker.partitionKey() : null;
+    values[column + 2] = (long) split.index() << RECORD_BITS | number;
+    for (int i = 0; i < parsers.length; i++) {
+      if (values[i] != null) {
+        findings.filled.set(i);
+      }
+    }
+    byte[] bytes = projection.apply(row).copy().getBytes();
+    batch.add(bytes);
+    batchBytes += bytes.length;
+    if (batchBytes >= BATCH_BYTES) {
+      flush();
+    }
+  }
+
+  private @Nullable Object[] byColumn(FieldSource.Fields fields) {
+    Map<Integer, String> fromFolders = split.file().folderValues();
+    if (layouts.size() > LAYOUTS_KEPT) {
+      layouts.clear();
+    }
+    int[] columns =
+        layouts.computeIfAbsent(
+            fields.names(), names -> settings.target().match(names, fromFolders.keySet()));
+    @Nullable Object[] given = new Object[parsers.length];
+    fromFolders.forEach((column, value) -> given[column] = value);
+    for (int i = 0; i < columns.length; i++) {
+      if (columns[i] != Target.SKIPPED) {
+        given[columns[i]] = fields.values().get(i);
+      }
+    }
+    return given;
+  }
+
+  private void flush() {
+    ready.add(new Rows(parsers.length + 3, batch));
+    batch = new ArrayList<>();
+    batchBytes = 0;
+  }
+
+  private void finish() throws IOException {
+    finished = true;
+    flush();
+    Arrays.stream(parsers).forEach(ValueParser::finish);
+    findings.lines = source.lines();
+    findings.spansLines = source.spansLines();
+    ready.add(findings);
+    source.close();
+  }
+}
