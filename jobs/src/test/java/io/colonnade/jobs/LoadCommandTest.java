@@ -41,8 +41,8 @@ final class LoadCommandTest extends WithStore {
   }
 
   @Test
-@SuppressWarnings("StringConcatToTextBlock") // The line ends are what is tested.
-void loadsCsvAndJsonByNameAndTheLastValueWins() throws IOException {
+  @SuppressWarnings("StringConcatToTextBlock") // The line ends are what is tested.
+  void loadsCsvAndJsonByNameAndTheLastValueWins() throws IOException {
     Path csv =
         file(
             "\uFEFFOrders\r\nAt;Name;ID;Price\r\n01.04.2024 07:00;\" two\r\nlines \";1;1,50\r\n"

@@ -1,6 +1,5 @@
 package io.colonnade.jobs.load;
 
-import java.time.temporal.ChronoUnit;
 import io.colonnade.jobs.ingest.IngestSettings;
 import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Cells;
@@ -17,6 +16,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
