@@ -45,7 +45,7 @@ public final class ColonnadeSource implements SupportsCatalogOptions, DataSource
   }
 
   private static Table load(Map<String, String> options) {
-    return SparkTables.forStream(
+    return SparkTables.loadOrDefine(
         TableAddress.ofFormat(OptionParser.parse(options), SessionSettings.active()));
   }
 }

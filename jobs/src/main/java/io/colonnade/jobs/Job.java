@@ -10,27 +10,40 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** A command that runs in a Spark session of its own. */
 abstract class Job implements Callable<Integer> {
+  private static final String PROGRESS_BAR = "spark.ui.showConsoleProgress";
+
   @Spec CommandSpec spec;
   @Mixin SessionOptions session;
 
   private final Set<String> sources = new HashSet<>();
   private final List<String> coverage = new ArrayList<>();
   private boolean hasSummary;
+  private @Nullable Progress progress;
 
   abstract void run(SparkSession spark) throws IOException;
 
   @Override
   public final Integer call() throws IOException {
-    run(session.start(spec.qualifiedName()));
+    SparkSession spark = session.start(spec.qualifiedName());
+    try (Progress steps = new Progress(spark, err())) {
+      progress = steps;
+      // On a terminal Spark draws its own bar.
+      if (!spark.sparkContext().getConf().getBoolean(PROGRESS_BAR, false)) {
+        steps.reportAfter(Progress.FIRST_REPORT);
+      }
+      run(spark);
+    }
     // Without a summary, standard output holds rows that another program may be reading.
     coverage.forEach(hasSummary ? this::report : err()::println);
     return status();
@@ -68,11 +81,12 @@ abstract class Job implements Callable<Integer> {
   /** Prints a line of the summary. */
   final void report(String line) {
     hasSummary = true;
+    Objects.requireNonNull(progress).endStep();
     out().println(line);
     out().flush();
   }
 
   final void progress(String step) {
-    err().println(step + "...");
+    Objects.requireNonNull(progress).step(step);
   }
 }

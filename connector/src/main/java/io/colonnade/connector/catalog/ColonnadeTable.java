@@ -54,6 +54,7 @@ final class ColonnadeTable
       Set.copyOf(
           EnumSet.of(
               TableCapability.BATCH_READ,
+              TableCapability.MICRO_BATCH_READ,
               TableCapability.BATCH_WRITE,
               TableCapability.STREAMING_WRITE,
               TableCapability.TRUNCATE,
@@ -131,6 +132,9 @@ final class ColonnadeTable
     requireSeenAtLoad(operation, Option.Scope.DEFINITION);
     if (operation.has(Option.AS_STRING) && !asString(operation, true).equals(asString)) {
       throw tooLate(Option.AS_STRING);
+    }
+    if (StreamSource.isCaller()) {
+      return StreamSource.scanBuilder(address, stored, operation, asString);
     }
     SessionSettings session = SessionSettings.active();
     Options options = address.layer(operation, session);

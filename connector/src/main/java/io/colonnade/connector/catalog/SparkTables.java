@@ -3,9 +3,7 @@ package io.colonnade.connector.catalog;
 import io.colonnade.connector.address.TableAddress;
 import io.colonnade.connector.ddl.TableDefinition;
 import io.colonnade.connector.ddl.TableViews;
-import io.colonnade.storage.changes.ChangesTable;
 import io.colonnade.storage.table.Table;
-import java.util.Set;
 
 /** Wraps a stored table in the right one of Spark's tables. */
 public final class SparkTables {
@@ -16,13 +14,6 @@ public final class SparkTables {
     return address.view().equals(TableViews.HISTORY)
         ? new HistoryTable(TableAddress.requireStore(stored, "a history"))
         : new ColonnadeTable(address, stored);
-  }
-
-  /** As {@link #loadOrDefine}, for a stream, which writes a table or reads its changes. */
-  public static org.apache.spark.sql.connector.catalog.Table forStream(TableAddress address) {
-    return Set.of(ChangesTable.CHANGES, ChangesTable.DIFF).contains(address.view())
-        ? new ChangeStreamTable(address)
-        : loadOrDefine(address);
   }
 
   /** Loads a table. If it is missing and the options define it, the first write creates it. */

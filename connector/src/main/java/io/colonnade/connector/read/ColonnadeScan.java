@@ -1,6 +1,7 @@
 package io.colonnade.connector.read;
 
 import io.colonnade.connector.buckets.BucketedScan;
+import io.colonnade.connector.buckets.BucketedScan.Buckets;
 import io.colonnade.connector.convert.SparkNames;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.metrics.Metrics;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportOrdering;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -183,6 +185,11 @@ public final class ColonnadeScan
     QueryPlan fewer = narrowed.get();
     narrowed.remove();
     return fewer == null ? this : new Narrowed(this, fewer);
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    return ((StreamOrigin) source.table()).streams().apply(readSchema());
   }
 
   @Override

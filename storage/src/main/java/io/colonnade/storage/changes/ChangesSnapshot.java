@@ -82,8 +82,7 @@ record ChangesSnapshot(
         differing = new DifferingFiles(a.files().files(), then, b.files().files(), request.now());
       }
     } else {
-      int buckets = splitting.buckets();
-      ranges = IntStream.range(0, buckets).mapToObj(i -> TokenRange.bucket(i, buckets)).toList();
+      ranges = buckets(splitting.buckets());
     }
     ScanPlan<BatchReader> first = plan(earlier, before, ranges);
     ScanPlan<BatchReader> second = plan(later, after, ranges);
@@ -145,7 +144,12 @@ record ChangesSnapshot(
         ComparedColumns.fields(side, compared), asked.keys(), asked.slices(), now, cut);
   }
 
-  private static ScanPlan<BatchReader> plan(
+  static List<TokenRange> buckets(int count) {
+    return IntStream.range(0, count).mapToObj(i -> TokenRange.bucket(i, count)).toList();
+  }
+
+  /** A split for each range that may have rows. For a cluster the ranges must be buckets. */
+  static ScanPlan<BatchReader> plan(
       TableSnapshot side, ScanRequest request, List<TokenRange> ranges) {
     if (side instanceof FileSnapshot files) {
       return RangePlanner.plan(files.files(), request, ranges);

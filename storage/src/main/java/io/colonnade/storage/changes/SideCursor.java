@@ -177,7 +177,8 @@ final class SideCursor implements AutoCloseable {
     }
   }
 
-  private void copy(int first, int count, Values target) {
+  /** Replaces the content of {@code target} with some columns of the current row. */
+  void copy(int first, int count, Values target) {
     target.clear();
     for (int column = first; column < first + count; column++) {
       target.add(bytes(column), offset(column), length(column));

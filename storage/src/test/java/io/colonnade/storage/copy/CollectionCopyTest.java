@@ -68,7 +68,8 @@ class CollectionCopyTest {
 
   private static void copy(Table source, TableSnapshot target) {
     ScanRequest request = ScanRequest.allRows(Instant.now(), Splitting.into(1));
-    ScanPlan<CellReader> cells = CollectionCopy.plan(source.pin(), request, target, null);
+    ScanPlan<CellReader> cells =
+        CollectionCopy.plan(source.pin(), request, new CopyTarget(target, CopiedKeys.ALL, 1), null);
     new CellCopy(cells, target.table().write(WriteRequest.append(target.schema().columns(), true)))
         .run();
   }

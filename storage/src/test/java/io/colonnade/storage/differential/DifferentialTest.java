@@ -6,13 +6,25 @@ import io.colonnade.storage.backend.snapshot.Snapshots;
 import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.write.SSTableExport;
+import io.colonnade.storage.copy.CopiedKeys;
+import io.colonnade.storage.copy.CopyTarget;
+import io.colonnade.storage.copy.HiddenRows;
+import io.colonnade.storage.copy.LiveRow;
+import io.colonnade.storage.copy.LiveRows;
+import io.colonnade.storage.copy.Rekeying;
+import io.colonnade.storage.copy.RowReplay;
+import io.colonnade.storage.copy.ShuffledRows;
 import io.colonnade.storage.model.ddl.CqlParser;
 import io.colonnade.storage.model.schema.Slice;
+import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.sstable.writer.SSTableFormat;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.CellWriter;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.ScanPlan;
+import io.colonnade.storage.table.ScanRequest;
+import io.colonnade.storage.table.Split;
+import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
@@ -21,9 +33,12 @@ import io.colonnade.storage.testing.TextRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Tag;
@@ -190,12 +205,61 @@ class DifferentialTest {
     comparison.check("copy in a store", store, 5);
     store.compaction(1).run();
     comparison.check("compacted store", store, 5);
+    assertThat(hidden(open(List.of(snapshot)), store)).isEqualTo(HiddenRows.Count.NONE);
+    if (schema.layout() == TableSchema.Layout.CQL) {
+      StoreTable sorted =
+          StoreTable.create(Folder.of(folder.resolve("sorted").toString(), HADOOP), schema);
+      copyThroughShuffle(store, sorted.write(append));
+      comparison.check("shuffled rows", sorted, 2);
+    }
 
     copy(store, SSTableExport.write(schema, append, folder.toString(), HADOOP, SSTableFormat.NB));
     oracle.create(twin, COMPRESSION.get(0));
     Path exported = folder.resolve(oracle.keyspace()).resolve(twin.name());
     node.importSSTables(oracle.keyspace(), twin.name(), exported, true);
     new Comparison(oracle, twin, dice).check("export, read by the node", store, 8);
+  }
+
+  private static HiddenRows.Count hidden(Table source, Table copy) {
+    HiddenRows check =
+        HiddenRows.plan(null, copy.schema(), new CopyTarget(copy.pin(), CopiedKeys.ALL, 2), 3);
+    ScanPlan<CellReader> cells = allCells(source);
+    HiddenRows.Count hidden = HiddenRows.Count.NONE;
+    for (Split split : cells.splits()) {
+      try (CellReader reader = cells.readers().open(split, new Counters())) {
+        hidden = hidden.plus(check.count(reader, () -> {}));
+      }
+    }
+    return hidden;
+  }
+
+  /** Takes the path of a copy into another primary key, here with the same one. */
+  private static void copyThroughShuffle(Table from, TableWrite to) {
+    ShuffledRows form = new ShuffledRows(from.schema());
+    Rekeying rekeying = new Rekeying(from.schema(), from.schema());
+    Map<byte[], byte[]> sorted = new TreeMap<>(form);
+    ScanPlan<CellReader> cells = allCells(from);
+    for (Split split : cells.splits()) {
+      try (LiveRows rows = new LiveRows(cells.readers().open(split, new Counters()), 0, false)) {
+        rows.forEachRemaining(
+            row -> {
+              LiveRow moved = rekeying.apply(row);
+              sorted.put(form.sortKey(moved), form.body(moved));
+            });
+      }
+    }
+    try (CellWriter writer = to.start().cells(0, 0, new Counters())) {
+      new RowReplay(
+              sorted.entrySet().stream().map(e -> form.row(e.getKey(), e.getValue())).iterator())
+          .drainTo(writer, () -> {});
+      to.commit(List.of(writer.finish()));
+    }
+  }
+
+  private static ScanPlan<CellReader> allCells(Table table) {
+    return table
+        .pin()
+        .planCells(ScanRequest.allRows(Instant.now(), Splitting.into(2).withWholePartitions()));
   }
 
   private static List<Path> oneFolderAFile(Path snapshot, Path parent) throws IOException {
