@@ -95,6 +95,10 @@ public final class ColonnadeScan
     return !query.lagLeads().isEmpty();
   }
 
+  ScanSource source() {
+    return source;
+  }
+
   Query query() {
     return query;
   }

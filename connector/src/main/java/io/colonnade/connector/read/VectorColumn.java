@@ -67,6 +67,11 @@ final class VectorColumn extends ColumnVector {
         type, vector, entries, of(((ArrayType) type).elementType(), collection.elements(), null));
   }
 
+  /** Each row's run, or null if the vector has a value for each row. */
+  int @Nullable [] runs() {
+    return entries;
+  }
+
   @Override
   public boolean hasNull() {
     return hasNull;

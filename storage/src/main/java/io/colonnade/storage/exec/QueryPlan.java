@@ -72,7 +72,10 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
             ends,
             limit != null && stopsEarly ? Math.max(1, limit.rows()) : ScanRequest.UNLIMITED,
             matches(table, path.residual()));
-    ScanPlan<BatchReader> source = path.isEmpty() ? NOTHING : table.plan(request);
+    ScanPlan<BatchReader> source =
+        path.isEmpty()
+            ? NOTHING
+            : aggregation != null ? BlankRows.orScan(table, request) : table.plan(request);
     Pipeline pipeline =
         new Pipeline(
             source.readers(),
