@@ -15,9 +15,11 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class ExportCommandTest extends WithStore {
 
@@ -54,7 +56,7 @@ final class ExportCommandTest extends WithStore {
       assertThat(footer.getRecordCount()).isEqualTo(5);
       ColumnChunkMetaData time = footer.getRowGroups().get(0).getColumns().get(1);
       assertThat(time.getPrimitiveType().toString()).endsWith("time (TIMESTAMP(MICROS,true))");
-      assertThat(time.getEncodings()).containsExactly(Encoding.DELTA_BINARY_PACKED);
+      assertThat(time.getEncodings()).containsOnly(Encoding.DELTA_BINARY_PACKED, Encoding.RLE);
       assertThat(time.getCodec()).isEqualTo(CompressionCodecName.ZSTD);
     }
   }
@@ -86,14 +88,14 @@ final class ExportCommandTest extends WithStore {
         "INSERT INTO pets.t VALUES (map(1, 2), '2024-01-01', '1h', (1, 'a'), array(1, 2), 1.5, X'0A'),"
             + " (map(3, 4), NULL, NULL, NULL, NULL, NULL, NULL)");
     Path out = folder.resolve("export");
-    ok("export", store, "--table", "t", "--out", out);
+    ok("export", store, "--table", "t", "--out", out, "--time-column", "a b");
     List<Object> sql = List.of("sql", store, "--conf=spark.sql.caseSensitive=true");
     assertThat(rows(sql, "SELECT * FROM parquet.`" + out + "`"))
         .hasSize(2)
         .hasSameElementsAs(rows(sql, "SELECT *, `a b` FROM t"));
   }
 
-  /** With few rows a day they are shuffled by day, and with many they are not. */
+  /** With few rows a day one task writes them, and with many, each core. */
   @ParameterizedTest
   @CsvSource({"6000, 3", "330000, 6"})
   void exportedFilesAreSortedByKeyAndKeepEveryValue(int count, int files) {
@@ -122,6 +124,48 @@ final class ExportCommandTest extends WithStore {
                     + exported
                     + ")"))
         .containsExactly("0,0");
+  }
+
+  /** The first is read in two passes, and the second is shuffled. */
+  @ParameterizedTest
+  @ValueSource(ints = {70, 600})
+  void aLongSeriesHasOneFileForEachDayAndOneForRowsWithoutATime(int span) {
+    ok(
+        "sql",
+        store,
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.t TBLPROPERTIES ('cql' = 'time date, k int, s int static, PRIMARY KEY (k, time)')",
+        "INSERT INTO pets.t SELECT date_from_unix_date(int(id div 3 * %d div 10)), int(id %% 3), 1 FROM range(33)"
+            .formatted(span),
+        "INSERT INTO pets.t (k, s) VALUES (9, 2)");
+    Path out = folder.resolve("export");
+    assertThat(ok("export", store, "--table", "t", "--out", out)).contains("34 rows in 12 files");
+    assertThat(rows("sql", "SELECT * FROM parquet.`" + out + "`"))
+        .containsExactlyInAnyOrderElementsOf(rows("sql", store, "SELECT *, time FROM t"));
+  }
+
+  @Test
+  @Tag("gate")
+  void overAMillionRowsAreSortedOnlyOnRequest() {
+    ok(
+        "sql",
+        store,
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.t TBLPROPERTIES ('cql' = 'k bigint PRIMARY KEY')",
+        "INSERT INTO pets.t SELECT id FROM range(1000001)");
+    Path out = folder.resolve("export");
+    List<Object> export = List.of("export", store, "--table=t", "--out", out, "--missing=remove");
+    List<Object> order =
+        List.of(
+            "sql",
+            "SELECT sum(k), count_if(previous >= k) = 0 FROM (SELECT k, lag(k) OVER (PARTITION BY"
+                + " _metadata.file_name ORDER BY _metadata.row_index) previous FROM parquet.`"
+                + out
+                + "`)");
+    ok(export);
+    assertThat(rows(order)).containsExactly("500000500000,false");
+    ok(export, "--sorted");
+    assertThat(rows(order)).containsExactly("500000500000,true");
   }
 
   @Test

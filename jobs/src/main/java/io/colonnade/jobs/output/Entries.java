@@ -1,5 +1,6 @@
 package io.colonnade.jobs.output;
 
+import io.colonnade.jobs.parquet.DayFolders;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,13 +18,10 @@ import org.apache.hadoop.fs.Path;
  * users put beside them.
  */
 final class Entries {
-  /** How Spark names the folder of rows whose time is null. */
-  static final String NO_DAY = "__HIVE_DEFAULT_PARTITION__";
-
   private static final Pattern FILE =
       Pattern.compile("part-\\d+-[-\\p{XDigit}]{36}[-.]c\\d+\\.zstd\\.parquet");
   private static final Pattern DAY =
-      Pattern.compile("(export_)*day=([-+]?\\d{4,}-\\d\\d-\\d\\d|" + NO_DAY + ")");
+      Pattern.compile("(export_)*day=([-+]?\\d{4,}-\\d\\d-\\d\\d|" + DayFolders.NO_DAY + ")");
 
   private Entries() {}
 

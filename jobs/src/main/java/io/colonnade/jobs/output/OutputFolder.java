@@ -31,6 +31,7 @@ import org.apache.spark.sql.SparkSession;
  */
 final class OutputFolder implements Closeable {
   private static final String METADATA = "_colonnade";
+  private static final String DEFINITION = "definition";
   private static final Pattern STAGING = Pattern.compile("staging-(\\d{1,18})-.+");
   private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
@@ -54,7 +55,7 @@ final class OutputFolder implements Closeable {
     this.rerun = rerun;
     this.inScope = inScope;
     metadata = new Path(root, METADATA);
-    marker = new Path(metadata, "definition");
+    marker = new Path(metadata, DEFINITION);
     source = new Path(metadata, "source");
     staging = new Path(metadata, "staging-" + System.currentTimeMillis() + "-" + UUID.randomUUID());
   }
@@ -93,6 +94,13 @@ final class OutputFolder implements Closeable {
       folder.requireEmpty();
     }
     return folder;
+  }
+
+  /** What a folder holds, or the empty string if it has no output. */
+  static String definitionAt(SparkSession spark, String directory) throws IOException {
+    Path marker = new Path(new Path(FileSystems.path(directory), METADATA), DEFINITION);
+    FileSystem fs = FileSystems.of(marker, spark.sessionState().newHadoopConf());
+    return fs.exists(marker) ? Swap.read(fs, marker).strip() : "";
   }
 
   /** Checks that the folder holds this output, and lists the entries that the run replaces. */

@@ -82,6 +82,10 @@ final class Swap implements Closeable {
   }
 
   String read(Path file) throws IOException {
+    return read(fs, file);
+  }
+
+  static String read(FileSystem fs, Path file) throws IOException {
     try (InputStream in = fs.open(file)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     }

@@ -98,6 +98,11 @@ public final class CatalogTable {
     return description().cqlType(column);
   }
 
+  /** Whether a column is read as a timestamp or a date. */
+  public boolean isTime(String column) {
+    return description().isTime(column);
+  }
+
   private TableDescription description() {
     if (description == null) {
       description = TableDescription.of(catalog.spark(), sqlName());

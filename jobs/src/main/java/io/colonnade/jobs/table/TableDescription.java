@@ -12,6 +12,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.plans.logical.DescribeRelation;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampType;
 
 /**
  * What one DESCRIBE tells of a table. Loading a table of a backup lists all its files, so
@@ -52,6 +54,13 @@ record TableDescription(Table table, Map<String, String> comments) {
         .filter(name -> comment(name).matches("(?s).*, clustering (asc|desc)"))
         .sorted(Comparator.comparing(name -> order.indexOf(", " + name + ".")))
         .toList();
+  }
+
+  boolean isTime(String column) {
+    return Arrays.stream(table.columns())
+        .filter(any -> any.name().equals(column))
+        .anyMatch(
+            any -> any.dataType() instanceof TimestampType || any.dataType() instanceof DateType);
   }
 
   String cqlType(String column) {
