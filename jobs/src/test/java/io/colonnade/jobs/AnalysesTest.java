@@ -11,18 +11,24 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,35 +96,98 @@ final class AnalysesTest {
     assertThat(rows("sql", own, TOTALS + "pets.heartrate_v2")).containsExactly(totals);
   }
 
-  @Test
-  void percentilesOfHoursThatStartAtHalfPast() {
+  /** Caracas went from -04:30 to -04:00 within these weeks. */
+  @ParameterizedTest
+  @CsvSource({
+    "hour, Asia/Kolkata",
+    "20m, Asia/Kathmandu",
+    "6h, America/Caracas",
+    "week, America/Caracas"
+  })
+  void rollupsWithPercentilesZonesAndInterpolation(String width, ZoneId zone) {
     List<String> expected = new ArrayList<>();
-    long offset = ZoneOffset.of("+05:30").getTotalSeconds();
-    SUBJECTS.forEach(
-        (id, series) ->
-            series.entrySet().stream()
-                .collect(
-                    Collectors.groupingBy(
-                        e -> (e.getKey() + offset) / 3600 * 3600,
-                        Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
-                .forEach(
-                    (hour, rates) -> {
-                      IntSummaryStatistics all =
-                          rates.stream().mapToInt(r -> r).summaryStatistics();
-                      expected.add(
-                          line(
-                              text(hour) + "+05:30",
-                              all.getCount(),
-                              all.getMin(),
-                              all.getMax(),
-                              all.getAverage(),
-                              quantile(rates, 0.5),
-                              quantile(rates, 0.975),
-                              id));
-                    }));
-    List<String> options = List.of("--every=hour", "--zone=Asia/Kolkata", "--percentiles=50,97.5");
-    assertThat(withoutUuid(rows("rollup", store, options)))
-        .containsExactlyInAnyOrderElementsOf(expected);
+    SUBJECTS.forEach((id, series) -> expected.addAll(rollup(id, series, width, zone)));
+    List<String> options = List.of("--percentiles=50,97.5", "--rate-zones=100", "--fill=linear");
+    assertThat(
+            withoutUuid(rows("rollup", store, "--every", width, "--zone", zone, options)).stream()
+                .sorted())
+        .isEqualTo(expected.stream().sorted().toList());
+  }
+
+  private static List<String> rollup(
+      String id, NavigableMap<Long, Integer> series, String width, ZoneId zone) {
+    // The buckets, from a walk over every five minutes.
+    NavigableSet<Long> starts = new TreeSet<>();
+    long week = 7 * 86_400;
+    for (long t = series.firstKey() / 300 * 300 - week;
+        t < series.lastKey() + week + 300;
+        t += 300) {
+      LocalDateTime local = Instant.ofEpochSecond(t).atZone(zone).toLocalDateTime();
+      int minutes = Map.of("hour", 60, "20m", 20, "6h", 360, "week", 1440).get(width);
+      if (local.toLocalTime().toSecondOfDay() % (minutes * 60) == 0
+          && (!width.equals("week") || local.getDayOfWeek() == DayOfWeek.MONDAY)) {
+        starts.add(t);
+      }
+    }
+    // The rate of every second: the latest reading's, unless that is 15 minutes old.
+    long origin = starts.first();
+    int[] bySecond = new int[(int) (starts.last() - origin) + 900];
+    series.forEach(
+        (t, rate) -> Arrays.fill(bySecond, (int) (t - origin), (int) (t - origin) + 900, rate));
+    NavigableMap<Long, double[]> rates = new TreeMap<>();
+    NavigableMap<Long, String> covered = new TreeMap<>();
+    for (long start :
+        starts.subSet(starts.floor(series.firstKey()), true, series.lastKey(), true)) {
+      long end = starts.higher(start);
+      int[] held =
+          Arrays.stream(bySecond, (int) (start - origin), (int) (end - origin))
+              .filter(r -> r > 0)
+              .toArray();
+      long from100 = Arrays.stream(held).filter(rate -> rate >= 100).count();
+      covered.put(
+          start, line(held.length / 3600.0, (held.length - from100) / 60.0, from100 / 60.0));
+      Collection<Integer> read = series.subMap(start, end).values();
+      IntSummaryStatistics all = read.stream().mapToInt(r -> r).summaryStatistics();
+      if (!read.isEmpty()) {
+        rates.put(
+            start,
+            new double[] {
+              all.getMin(),
+              all.getMax(),
+              all.getAverage(),
+              quantile(read, 0.5),
+              quantile(read, 0.975),
+              Arrays.stream(held).average().orElseThrow()
+            });
+      }
+    }
+    List<String> rows = new ArrayList<>();
+    covered.forEach(
+        (start, time) -> {
+          long before = rates.floorKey(start);
+          long after = rates.ceilingKey(start);
+          double share = before == after ? 0 : (start - before) / (double) (after - before);
+          double[] r = new double[6];
+          Arrays.setAll(
+              r, i -> rates.get(before)[i] + (rates.get(after)[i] - rates.get(before)[i]) * share);
+          ZoneOffset offset = zone.getRules().getOffset(Instant.ofEpochSecond(start));
+          int readings = series.subMap(start, starts.higher(start)).size();
+          rows.add(
+              String.join(
+                  ",",
+                  line(
+                      text(start + offset.getTotalSeconds()) + offset,
+                      readings,
+                      (int) Math.rint(r[0]),
+                      (int) Math.rint(r[1]),
+                      r[2],
+                      r[3],
+                      r[4],
+                      r[5]),
+                  time,
+                  line(readings == 0, id)));
+        });
+    return rows;
   }
 
   @Test

@@ -86,7 +86,7 @@ final class AnalysisCommandsTest extends WithStore {
         file("pet,time,rate\nrex,2023-10-29T00:30Z,60\nrex,2023-10-29T12:00Z,70\n"));
     List<String> azores = List.of("--zone", "Atlantic/Azores", "--from", "2023-10-29 10:00");
     assertThat(rows("rollup", store, "--every", "day", azores))
-        .containsExactly(REX + ",2023-10-29 00:00:00+00:00,2,60,70,65.0,rex");
+        .containsExactly(REX + ",2023-10-29 00:00:00+00:00,2,60,70,65.0,65.0,0.5,rex");
     assertThat(rows("daily", store, azores)).singleElement().asString().contains(",2023-10-29,2,");
   }
 
@@ -127,7 +127,7 @@ final class AnalysisCommandsTest extends WithStore {
         "INSERT INTO pets.heartrate_v2 VALUES (1, 'Rex', '2024-01-01', 60), (2, 'Rex', NULL, 70),"
             + " (3, NULL, '2024-01-01', 80), (4, 'Rex', '2024-01-01', double('NaN'))");
     assertThat(rows("rollup", store, "--every", "hour"))
-        .containsExactly("Rex,2024-01-01 00:00:00,1,60.0,60.0,60.0");
+        .containsExactly("Rex,2024-01-01 00:00:00,1,60.0,60.0,60.0,60.0,0.25");
   }
 
   @Test

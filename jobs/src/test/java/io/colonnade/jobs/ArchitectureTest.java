@@ -16,7 +16,8 @@ class ArchitectureTest {
     // Packages below the two roots are the modules' own business.
     // The exception is the shuffle, which needs a key's token before there is a table.
     JOBS.reserve("io.colonnade.storage.*", "ingest.shuffle");
-    JOBS.forbid("io.colonnade.connector.*");
+    // And a plan node or SQL function that runs on every Spark needs the connector's tools.
+    JOBS.reserve("io.colonnade.connector.*", "series", "functions");
   }
 
   @Test

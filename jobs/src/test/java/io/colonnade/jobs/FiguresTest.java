@@ -5,24 +5,13 @@ import static io.colonnade.jobs.Run.ok;
 import static io.colonnade.jobs.Run.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.colonnade.connector.testing.Sparks;
-import io.colonnade.jobs.heartrate.HeldRates;
 import io.colonnade.jobs.heartrate.PetIds;
-import io.colonnade.jobs.heartrate.RateSource;
-import io.colonnade.jobs.heartrate.Rollup;
-import io.colonnade.jobs.heartrate.ValidRates;
-import io.colonnade.jobs.heartrate.Width;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -95,21 +84,18 @@ final class FiguresTest {
   }
 
   @Test
-  void theReaderComputesRollupsAndPairsReadings() {
-    SparkSession spark = Sparks.withExtensions(Map.of());
-    Dataset<Row> rows =
-        spark.read().format("colonnade").load(folder.resolve("store/pets/heartrate_v2").toString());
-    for (ValidRates valid : List.of(ValidRates.ANY, new ValidRates(30, 250))) {
-      Dataset<Row> rollup =
-          Rollup.of(new RateSource("", rows, valid).readings(), Width.HOUR, List.of());
-      assertThat(rollup.queryExecution().executedPlan().toString())
-          .contains("complete aggregate")
-          .doesNotContain("HashAggregate");
-    }
-    Dataset<Row> held =
-        new HeldRates(Duration.ofMinutes(15), List.of())
-            .of(new RateSource("", rows, ValidRates.ANY).readings());
-    assertThat(held.queryExecution().executedPlan().toString()).contains("shifted by rows");
+  void rollupLeavesOutZerosAndWeighsRatesByTime() {
+    assertThat(
+            figures(
+                "rollup", "--every=day", "--from=2024-04-13", "--valid=0-254", "--rate-zones=100"))
+        .extracting(row -> row.substring("2024-04-13 00:00:00,".length()))
+        .containsExactlyInAnyOrder(
+            "85,70,70,70.0,70.0," + 113 / 60.0 + ",113.0,0.0,sensor-off",
+            "45,70,70,70.0,70.0," + 73 / 60.0 + ",73.0,0.0,sentinel-255",
+            "996,60,150,"
+                + (276 * 60 + 720 * 150) / 996.0
+                + ",63.75,24.0,1380.0,60.0,uneven-sampling",
+            "1,60,60,60.0,75.0," + 20 / 60.0 + ",15.0,5.0,midnight");
   }
 
   /** The stored rows are made as the first release made them, with the zeros as readings. */

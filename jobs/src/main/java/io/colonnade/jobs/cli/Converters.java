@@ -1,6 +1,9 @@
 package io.colonnade.jobs.cli;
 
 import io.colonnade.jobs.heartrate.Alerts;
+import io.colonnade.jobs.heartrate.ValidRates;
+import io.colonnade.jobs.heartrate.Width;
+import io.colonnade.storage.ColonnadeException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -16,6 +19,7 @@ import picocli.CommandLine.TypeConversionException;
 public final class Converters {
   private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,8}) ?(s|m|min|h|d)");
   private static final Pattern LIMIT = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?)([xX]?)");
+  private static final Pattern RANGE = Pattern.compile("(\\d{1,9}) ?- ?([1-9]\\d{0,8})");
 
   private Converters() {}
 
@@ -41,6 +45,8 @@ public final class Converters {
   public static CommandLine register(CommandLine line) {
     return line.registerConverter(Duration.class, Converters::duration)
         .registerConverter(Alerts.Limit.class, Converters::limit)
+        .registerConverter(ValidRates.class, Converters::validRates)
+        .registerConverter(Width.class, Converters::width)
         .registerConverter(LocalDate.class, Converters::date)
         .registerConverter(ZoneId.class, Converters::zone);
   }
@@ -65,6 +71,22 @@ public final class Converters {
       throw refuse(text, "a rate such as 160 or a multiple such as 1.8x");
     }
     return new Alerts.Limit(Double.parseDouble(matcher.group(1)), !matcher.group(2).isEmpty());
+  }
+
+  private static ValidRates validRates(String text) {
+    Matcher range = RANGE.matcher(text);
+    if (!range.matches() || Integer.parseInt(range.group(1)) > Integer.parseInt(range.group(2))) {
+      throw refuse(text, "a range such as 30-250");
+    }
+    return new ValidRates(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
+  }
+
+  private static Width width(String text) {
+    try {
+      return Width.parse(text);
+    } catch (ColonnadeException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
   }
 
   private static LocalDate date(String text) {

@@ -29,6 +29,10 @@ public final class RangeOptions {
   @Option(names = "--pet", paramLabel = "ID", description = "A UUID or an original id; repeatable.")
   List<String> pets = List.of();
 
+  public List<String> typedPets() {
+    return pets;
+  }
+
   /** A pet's original id is turned into its UUID only if the table's pet column holds UUIDs. */
   public Scope scope(ZoneId zone, boolean byUuid) {
     Instant start = instant("--from", from, zone);

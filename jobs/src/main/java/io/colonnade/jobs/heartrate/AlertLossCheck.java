@@ -5,7 +5,6 @@ import static io.colonnade.jobs.heartrate.Alerts.KIND;
 import static io.colonnade.jobs.heartrate.Alerts.STARTED;
 import static io.colonnade.jobs.heartrate.LossCheck.same;
 import static io.colonnade.jobs.heartrate.Readings.PET;
-import static io.colonnade.jobs.heartrate.Readings.RATE;
 import static io.colonnade.jobs.heartrate.Readings.TIME;
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.array_distinct;
@@ -52,9 +51,7 @@ public record AlertLossCheck(RateSource source) implements LossCheck {
         changed
             .select(PET, STARTED, ENDED, KIND, "readings", "peak_rate")
             .withColumn("day", explode(days))
-            .join(
-                source.rows().where(col(RATE).isNotNull()).withColumn("day", to_date(col(TIME))),
-                new String[] {PET, "day"})
+            .join(source.rows().withColumn("day", to_date(col(TIME))), new String[] {PET, "day"})
             .where(
                 when(isGap, col(TIME).isin(col(STARTED), col(ENDED)))
                     .otherwise(col(TIME).between(col(STARTED), col(ENDED))))

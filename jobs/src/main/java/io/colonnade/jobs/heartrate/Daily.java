@@ -1,57 +1,121 @@
 package io.colonnade.jobs.heartrate;
 
-import static io.colonnade.jobs.heartrate.Readings.PET;
-import static io.colonnade.jobs.heartrate.Readings.RATE;
 import static io.colonnade.jobs.heartrate.Readings.TIME;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.date_add;
-import static org.apache.spark.sql.functions.date_trunc;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.max;
-import static org.apache.spark.sql.functions.min;
-import static org.apache.spark.sql.functions.percentile;
-import static org.apache.spark.sql.functions.sum;
-import static org.apache.spark.sql.functions.to_date;
-import static org.apache.spark.sql.functions.unix_seconds;
+import static org.apache.spark.sql.types.DataTypes.DateType;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
+import static org.apache.spark.sql.types.DataTypes.LongType;
 
+import io.colonnade.jobs.series.Fold;
+import io.colonnade.jobs.series.FoldOutput;
+import io.colonnade.jobs.series.Series;
+import io.colonnade.jobs.series.SeriesFunction;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resting rate, range and coverage for each pet and day. Resting rate and coverage count minutes
  * and not readings, because trackers sample more often during exercise.
  */
-public final class Daily {
+public record Daily(HeldRates held) implements SeriesFunction {
   public static final String DAY = "day";
 
   private static final double RESTING_QUANTILE = 0.1;
 
-  private Daily() {}
-
-  public static Dataset<Row> of(Dataset<Row> readings) {
-    Column minutesInDay = midnight(date_add(col(DAY), 1)).minus(midnight(col(DAY))).divide(60);
-    return readings
-        .groupBy(col(PET), date_trunc("minute", col(TIME)).as("minute"))
-        .agg(
-            count(RATE).as("readings"),
-            sum(RATE).as("total"),
-            min(RATE).as("min_rate"),
-            max(RATE).as("max_rate"))
-        .groupBy(col(PET), to_date(col("minute")).as(DAY))
-        .agg(
-            sum("readings").as("readings"),
-            percentile(col("total").divide(col("readings")), lit(RESTING_QUANTILE))
-                .as("resting_rate"),
-            min("min_rate").as("min_rate"),
-            max("max_rate").as("max_rate"),
-            sum("total").divide(sum("readings")).as("avg_rate"),
-            count(lit(1)).as("coverage"))
-        .withColumn("coverage", col("coverage").divide(minutesInDay));
+  public Dataset<Row> of(Dataset<Row> readings) {
+    return Series.fold(readings, this);
   }
 
-  private static Column midnight(Column day) {
-    return unix_seconds(day.cast("timestamp"));
+  /** The days that the scope touches. */
+  public Dataset<Row> within(RateSource source, Scope scope) {
+    Scope needed = scope.covering(Width.DAY).earlierBy(held.gap());
+    return of(source.where(needed.filter(TIME)).readings()).where(filter(scope));
+  }
+
+  /** Selects the result's rows that the scope touches. */
+  public static Column filter(Scope scope) {
+    return scope.aligned(Width.DAY).filter(DAY);
+  }
+
+  @Override
+  public StructType columns() {
+    return held.addTo(
+        new StructType()
+            .add(DAY, DateType)
+            .add("readings", LongType)
+            .add("resting_rate", DoubleType)
+            .add("min_rate", DoubleType)
+            .add("max_rate", DoubleType)
+            .add("avg_rate", DoubleType)
+            .add("coverage", DoubleType));
+  }
+
+  @Override
+  public Set<String> valueColumns() {
+    return Set.of("min_rate", "max_rate");
+  }
+
+  @Override
+  public Fold start(ZoneId zone, FoldOutput output) {
+    return new Days(held, zone, output);
+  }
+
+  private static final class Days extends BucketFold {
+    private final ZoneId zone;
+    private final FoldOutput output;
+    private final Quantiles minuteMeans = new Quantiles();
+    private long minuteEnd;
+    private double minuteSum;
+    private int minuteReadings;
+
+    Days(HeldRates held, ZoneId zone, FoldOutput output) {
+      super(Width.DAY, zone, held);
+      this.zone = zone;
+      this.output = output;
+    }
+
+    @Override
+    void take(long[] times, double[] rates, int from, int to) {
+      for (int i = from; i < to; i++) {
+        if (minuteReadings == 0 || times[i] >= minuteEnd) {
+          closeMinute();
+          minuteEnd = times[i] - (times[i] - bucket.start()) % HeldTime.MINUTE + HeldTime.MINUTE;
+        }
+        minuteSum += rates[i];
+        minuteReadings++;
+      }
+    }
+
+    private void closeMinute() {
+      if (minuteReadings > 0) {
+        minuteMeans.add(minuteSum / minuteReadings);
+      }
+      minuteSum = 0;
+      minuteReadings = 0;
+    }
+
+    @Override
+    void emit() {
+      closeMinute();
+      Instant start = Instant.EPOCH.plus(bucket.start(), ChronoUnit.MICROS);
+      double minutesInDay = (bucket.end() - bucket.start()) / (double) HeldTime.MINUTE;
+      List<@Nullable Object> row = new ArrayList<>();
+      row.add((int) LocalDate.ofInstant(start, zone).toEpochDay());
+      Collections.addAll(row, readings, minuteMeans.at(RESTING_QUANTILE), min, max, mean());
+      row.add(minuteMeans.size() / minutesInDay);
+      held.addTo(row);
+      output.add(row.toArray());
+      minuteMeans.clear();
+    }
   }
 }

@@ -2,9 +2,9 @@ package io.colonnade.jobs.heartrate;
 
 import static io.colonnade.jobs.heartrate.Readings.PET;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 
+import java.util.function.Supplier;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,10 +31,9 @@ public interface LossCheck {
   /**
    * Rows that count the readings of a fixed period, so that a lower count shows a loss.
    *
-   * @param rows the source's, zeros included
-   * @param period gives a source row's value of the time column
+   * @param withZeros computes the fresh rows with every rate as a reading
    */
-  record Buckets(String noun, String timeColumn, Dataset<Row> rows, Column period)
+  record Buckets(String noun, String timeColumn, Supplier<Dataset<Row>> withZeros)
       implements LossCheck {
     @Override
     public Dataset<Row> missing(Dataset<Row> stored, Dataset<Row> fresh) {
@@ -43,9 +42,7 @@ public interface LossCheck {
       if (fewer.where(col("min_rate").leq(0)).isEmpty()) {
         return fewer;
       }
-      Dataset<Row> withZeros =
-          rows.groupBy(col(PET), period.as(timeColumn)).agg(count(Readings.RATE).as("readings"));
-      return withFewer(fewer, withZeros, col("stored.min_rate").leq(0));
+      return withFewer(fewer, withZeros.get(), col("stored.min_rate").leq(0));
     }
 
     /** The stored rows, except those for which a comparable fresh one has as many readings. */

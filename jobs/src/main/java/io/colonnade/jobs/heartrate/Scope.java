@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,21 @@ public record Scope(List<String> pets, @Nullable Instant from, @Nullable Instant
    * Moves {@code from} back to the start of its bucket, to select whole buckets by their starts.
    */
   public Scope aligned(Width width) {
-    return new Scope(pets, from == null ? null : width.start(from, zone), to, zone);
+    return new Scope(pets, from == null ? null : instant(bucket(width, from).start()), to, zone);
   }
 
-  /** Widens both ends, to select at least every reading of the buckets that this scope touches. */
+  /** Widens both ends, to select every reading of the buckets that this scope touches. */
   public Scope covering(Width width) {
-    return new Scope(
-        pets, aligned(width).from, to == null ? null : width.endOfBucketsBefore(to, zone), zone);
+    Instant end = to == null ? null : instant(bucket(width, to.minusNanos(1)).end());
+    return new Scope(pets, aligned(width).from, end, zone);
+  }
+
+  private Width.Bucket bucket(Width width, Instant time) {
+    return width.around(DateTimeUtils.instantToMicros(time), zone);
+  }
+
+  private static Instant instant(long micros) {
+    return DateTimeUtils.microsToInstant(micros);
   }
 
   public Scope earlierBy(Duration lead) {

@@ -13,7 +13,7 @@ import org.apache.spark.sql.Column;
 public record ValidRates(int min, int max) {
   public static final ValidRates ANY = new ValidRates(0, Integer.MAX_VALUE);
 
-  /** Plain comparisons with constants, which leave an aggregate above them to the reader. */
+  /** Plain comparisons with constants, which the reader can take. */
   public Column filter() {
     Column low = min > 0 ? col(RATE).geq(min) : col(RATE).gt(0);
     return equals(ANY) ? low : low.and(col(RATE).leq(max));

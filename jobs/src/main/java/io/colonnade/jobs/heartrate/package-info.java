@@ -1,5 +1,6 @@
 /**
- * The pet tracker's tables, and its analyses as steps from DataFrame to DataFrame. Nothing here
- * reads or writes: only Spark's public API is used, and days follow the session's time zone.
+ * The pet tracker's tables, and its analyses as steps from DataFrame to DataFrame. Each analysis is
+ * one pass over a pet's readings in time order. Nothing here reads or writes, and days follow the
+ * session's time zone.
  */
 package io.colonnade.jobs.heartrate;

@@ -13,12 +13,6 @@ import org.apache.spark.sql.Row;
  * @param scope selects the pets and times of this run, and so the stored rows that it replaces
  */
 public record Result(String definition, Dataset<Row> rows, LossCheck lossCheck, Column scope) {
-  /** Leaves out the rows beyond the scope. */
-  public static Result within(
-      Column scope, String definition, Dataset<Row> rows, LossCheck lossCheck) {
-    return new Result(definition, rows.where(scope), lossCheck, scope);
-  }
-
   public String timeColumn() {
     return lossCheck.timeColumn();
   }

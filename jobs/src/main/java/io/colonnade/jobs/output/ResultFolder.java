@@ -31,11 +31,14 @@ public final class ResultFolder {
           rows = result.lossCheck().besides(rows, missing.get());
           kept = kept.unionByName(missing.get());
         }
-        rows = kept.isEmpty() ? rows : rows.unionByName(kept, true);
+        if (!kept.isEmpty()) {
+          rows =
+              Sql.rebalance(rows.unionByName(kept, true), Readings.PET)
+                  .sortWithinPartitions(Readings.PET, result.timeColumn());
+        }
       }
-      Dataset<Row> sorted =
-          Sql.rebalance(rows, Readings.PET).sortWithinPartitions(Readings.PET, result.timeColumn());
-      long written = ParquetFiles.write(sorted, folder.staging()).rows();
+      // Fresh rows alone need no shuffle: each pet's come together, in time order.
+      long written = ParquetFiles.write(rows, folder.staging()).rows();
       folder.publish();
       return written;
     } finally {
