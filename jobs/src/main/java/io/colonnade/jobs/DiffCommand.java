@@ -1,7 +1,7 @@
 package io.colonnade.jobs;
 
-import io.colonnade.jobs.cli.ComparedOptions;
 import io.colonnade.jobs.cli.TableOptions;
+import io.colonnade.jobs.cli.TargetOptions;
 import io.colonnade.jobs.output.Counts;
 import io.colonnade.jobs.output.DiffFolder;
 import io.colonnade.jobs.table.Catalog;
@@ -34,7 +34,22 @@ final class DiffCommand extends Job {
   private static final int DIFFERENT = 3;
 
   @Mixin TableOptions table;
-  @Mixin ComparedOptions other;
+  @Mixin TargetOptions other;
+
+  @Option(
+      names = "--to-snapshot",
+      paramLabel = "DIR",
+      description = "That table is in this bucket or data directory.")
+  @Nullable String snapshot;
+
+  @Option(names = "--to-tag", paramLabel = "TAG", description = "With --to-snapshot: its backup.")
+  @Nullable String tag;
+
+  @Option(
+      names = "--since",
+      paramLabel = "VERSION|TAG",
+      description = "Compare with an earlier version of the store, or an earlier backup.")
+  @Nullable String since;
 
   @Option(
       names = "--out",
@@ -46,7 +61,7 @@ final class DiffCommand extends Job {
 
   @Override
   void run(SparkSession spark) throws IOException {
-    other.check();
+    requireOneOtherSide();
     // CQL allows columns whose names differ only in letter case.
     spark.conf().set("spark.sql.caseSensitive", true);
     String keyspace = table.wholeKeyspace();
@@ -55,8 +70,7 @@ final class DiffCommand extends Job {
       return;
     }
     CatalogTable first = table.toRead(spark);
-    CatalogTable second =
-        new CatalogTable(other.catalog(first.catalog()), other.name(first.name()));
+    CatalogTable second = new CatalogTable(otherCatalog(first.catalog()), other.name(first.name()));
     if (!second.exists()) {
       throw new ColonnadeException("There is no table " + describe(second));
     }
@@ -68,12 +82,30 @@ final class DiffCommand extends Job {
     return differs ? DIFFERENT : 0;
   }
 
+  private void requireOneOtherSide() {
+    if ((since != null) == (other.isGiven() || snapshot != null)
+        || (snapshot != null && other.namesBackend())) {
+      throw new ColonnadeException(
+          "Say what to compare with: either --since, or --into and at most one of --to-store, --to-host and --to-snapshot");
+    }
+    if (tag != null && snapshot == null) {
+      throw new ColonnadeException("--to-tag goes with --to-snapshot");
+    }
+  }
+
+  private Catalog otherCatalog(Catalog first) {
+    return snapshot == null
+        ? other.catalog(first)
+        : Catalog.backups(first.spark(), TargetOptions.CATALOG, List.of(snapshot), tag, null, null)
+            .chooseBackup();
+  }
+
   private void compareKeyspace(Catalog catalog, String keyspace) throws IOException {
     TableName all = other.name(new TableName(keyspace, "*"));
     if (!all.table().equals("*")) {
       throw new ColonnadeException("To compare with a keyspace, pass --into as KEYSPACE.*");
     }
-    Catalog otherCatalog = other.catalog(catalog);
+    Catalog otherCatalog = otherCatalog(catalog);
     Set<String> here = tables(catalog, keyspace);
     Set<String> there = tables(otherCatalog, all.keyspace());
     for (String name : Stream.concat(here.stream(), there.stream()).distinct().sorted().toList()) {
@@ -95,7 +127,7 @@ final class DiffCommand extends Job {
   private void compare(CatalogTable first, CatalogTable second, @Nullable String folder)
       throws IOException {
     announce(first);
-    String since = other.since();
+
     DataFrameReader reader = first.catalog().spark().read();
     String otherSide;
     if (since != null) {

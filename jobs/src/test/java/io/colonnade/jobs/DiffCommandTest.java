@@ -55,6 +55,19 @@ final class DiffCommandTest {
     assertThat(Run.failure("diff", "--store", store)).contains("Say what to compare with");
     assertThat(Run.failure("diff", "--store", store, "--table=pets.weights", "--to-store", store))
         .contains("Both sides are");
+
+    List<Object> weights = List.of("diff", "--store", store, "--table=pets.weights");
+    Run.ok("copy", "--store", copy, "--table=pets.weights", "--into=zoo.animals");
+    assertThat(Run.of(weights, "--to-store", copy, "--into=zoo.animals").out())
+        .contains("differs from zoo.animals in the store at", "1 row only in the other");
+    assertThat(Run.failure(weights, "--into=absent")).contains("There is no table pets.absent");
+    assertThat(Run.failure(weights, "--since=2", "--into=other")).contains("either --since");
+    assertThat(Run.failure(weights, "--to-store", copy, "--to-snapshot", copy))
+        .contains("at most one of");
+    assertThat(Run.failure(weights, "--to-store", copy, "--to-tag=a"))
+        .contains("--to-tag goes with");
+    assertThat(Run.failure("diff", "--store", store, "--table=pets.*", "--into=zoo.animals"))
+        .contains("--into as KEYSPACE.*");
   }
 
   @Test

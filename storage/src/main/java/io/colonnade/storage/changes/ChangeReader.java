@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks the rows of two sides together, in ring and clustering order, and gives what differs. */
 final class ChangeReader implements BatchReader {
+  private static final int FIRST_SKIP = 16;
+
   private final String table;
   private final SideCursor earlier;
   private final SideCursor later;
@@ -126,6 +128,8 @@ final class ChangeReader implements BatchReader {
           add(earlier, ChangeType.UPDATE_PREIMAGE);
         }
         add(later, ChangeType.UPDATE_POSTIMAGE);
+      } else {
+        skipEqualRows();
       }
       earlier.advance();
       later.advance();
@@ -142,6 +146,17 @@ final class ChangeReader implements BatchReader {
           ("A commit deleted a row of %s where %s, which a stream of rows cannot show. Go on from the"
                   + " same checkpoint with the table's view changes, whose _change_type marks deletions")
               .formatted(table, earlier.describeKey()));
+    }
+  }
+
+  /**
+   * Moves on from two equal rows to the last of the equal rows that follow. The steps grow, so that
+   * a difference close ahead wastes little.
+   */
+  private void skipEqualRows() {
+    int step = FIRST_SKIP;
+    while (earlier.skipEqualRows(later, step) == step) {
+      step *= 2;
     }
   }
 

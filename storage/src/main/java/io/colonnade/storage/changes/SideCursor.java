@@ -109,6 +109,22 @@ final class SideCursor implements AutoCloseable {
         bytes(column), from, from + length, other.bytes(column), otherFrom, otherFrom + length);
   }
 
+  /**
+   * Moves both cursors on by up to {@code most} rows of their partition, as long as the next rows
+   * have the same bytes on both sides. Returns how far they moved.
+   */
+  int skipEqualRows(SideCursor other, int most) {
+    int rows = Math.min(most, Math.min(rowsAheadInRun(), other.rowsAheadInRun()));
+    for (int column = keyColumns; column < vectors.length && rows > 0; column++) {
+      if (!perRun[column]) {
+        rows = equalValues(vectors[column], row + 1, other.vectors[column], other.row + 1, rows);
+      }
+    }
+    row += rows;
+    other.row += rows;
+    return rows;
+  }
+
   /** Some values have several forms: 1.0 and 1.00, or a tuple with and without its last nulls. */
   boolean hasSameValue(int column, CqlType type, SideCursor other) {
     if (hasSameBytes(column, other)) {
@@ -147,6 +163,33 @@ final class SideCursor implements AutoCloseable {
     if (reader != null) {
       reader.close();
     }
+  }
+
+  private int rowsAheadInRun() {
+    return Objects.requireNonNull(batch).runEnd(run) - row - 1;
+  }
+
+  /** How many values in a row are equal. Their bytes are adjacent, so one call compares them. */
+  private static int equalValues(
+      @Nullable BytesVector a, int aFrom, @Nullable BytesVector b, int bFrom, int most) {
+    if (a == null || b == null) {
+      return 0;
+    }
+    int aStart = a.offset(aFrom);
+    int bStart = b.offset(bFrom);
+    int mismatch =
+        Arrays.mismatch(
+            a.bytes(), aStart, a.offset(aFrom + most), b.bytes(), bStart, b.offset(bFrom + most));
+    int equalBytes = mismatch < 0 ? Integer.MAX_VALUE : mismatch;
+    for (int i = 0; i < most; i++) {
+      int end = a.offset(aFrom + i + 1) - aStart;
+      if (end > equalBytes
+          || end != b.offset(bFrom + i + 1) - bStart
+          || a.isNull(aFrom + i) != b.isNull(bFrom + i)) {
+        return i;
+      }
+    }
+    return most;
   }
 
   private void nextBatch() {

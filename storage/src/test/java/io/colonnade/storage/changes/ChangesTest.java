@@ -31,17 +31,21 @@ import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import io.colonnade.storage.testing.CassandraNode;
+import io.colonnade.storage.testing.MaskedSnapshot;
 import io.colonnade.storage.testing.SampleBackups;
 import io.colonnade.storage.testing.TextRows;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -123,6 +127,73 @@ class ChangesTest {
   }
 
   @Test
+  void noDifferenceHidesAmongEqualRows() {
+    StoreTable store = store("t", "k int, c int, a blob, b blob, PRIMARY KEY (k, c)");
+    byte[] one = {1};
+    byte[] none = {};
+    write(store, 0, IntStream.range(0, 9_000).mapToObj(c -> blobs(c, one, none)).toList());
+    TableSnapshot first = store.pin();
+    // Neither the moved byte of rows 40 and 41 nor the null changes the bytes of a column.
+    write(
+        store,
+        0,
+        List.of(
+            blobs(17, new byte[] {2}, none),
+            blobs(40, new byte[] {1, 1}, none),
+            blobs(41, none, none),
+            blobs(4_095, one, null),
+            blobs(8_999, one, one)));
+    assertThat(rows(first, store.pin(), "c").stream().distinct())
+        .containsExactly("17", "40", "41", "4095", "8999");
+  }
+
+  @Test
+  void aTaskWithTooManyChangedKeysScansItsRange() {
+    int added = 105_000;
+    StoreTable store = store("t", "k int PRIMARY KEY, v int");
+    write(store, 0, IntStream.range(-300, 1).mapToObj(k -> ints(k, 0)).toList());
+    TableSnapshot first = store.pin();
+    write(store, 0, IntStream.rangeClosed(0, added).mapToObj(k -> ints(k, 1)).toList());
+    TableSnapshot second = store.pin();
+
+    ScanPlan<BatchReader> whole = plan(first, second, second.ttlInstant(), 1, "k", "_change_type");
+    assertThat(partitionsRead(whole)).isEqualTo(301 + 301 + added);
+    assertThat(partitionsRead(first, second, second.ttlInstant())).isEqualTo(1 + 1 + added);
+    Set<String> expected = new HashSet<>(Set.of("0 update_preimage", "0 update_postimage"));
+    IntStream.rangeClosed(1, added).forEach(k -> expected.add(k + " insert"));
+    List<String> rows = text(whole);
+    assertThat(rows).hasSameSizeAs(expected);
+    assertThat(new HashSet<>(rows)).isEqualTo(expected);
+  }
+
+  @Tag("slow")
+  @Test
+  void anotherPartitionerIsComparedOnlyWithItselfAndInFiles() {
+    try (CassandraNode node =
+        CassandraNode.builder()
+            .yaml("partitioner", "org.apache.cassandra.dht.RandomPartitioner")
+            .yaml("num_tokens", 1)
+            .start()) {
+      node.createKeyspace(KEYSPACE);
+      node.execute("CREATE TABLE changes.t (k int PRIMARY KEY, v int)");
+      for (int k = 0; k < 50; k++) {
+        node.execute("INSERT INTO changes.t (k, v) VALUES (?, 1)", k);
+      }
+      TableSnapshot first = snapshot(node);
+      node.execute("DELETE FROM changes.t WHERE k = 7");
+      assertThat(rows(first, snapshot(node), "k", "_change_type")).containsExactly("7 delete");
+
+      StoreTable store = store("t", "k int PRIMARY KEY, v int");
+      write(store, 0, List.of(ints(1, 1)));
+      assertThatThrownBy(() -> rows(first, store.pin(), "k"))
+          .hasMessageContainingAll("RandomPartitioner", "Murmur3Partitioner", "Copy each");
+      TableSnapshot live = Cluster.connect(node.settings()).table(KEYSPACE, "t").pin();
+      assertThatThrownBy(() -> rows(store.pin(), live, "k"))
+          .hasMessageContaining("a live cluster must use Murmur3Partitioner");
+    }
+  }
+
+  @Test
   void tablesThatDoNotFitAreRefusedWithTheCause() {
     TableSnapshot table = store("a", "k int, c int, v int, PRIMARY KEY (k, c)").pin();
     TableSnapshot rekeyed = store("b", "k int, c int, v int, PRIMARY KEY ((k, c))").pin();
@@ -131,6 +202,10 @@ class ChangesTest {
         .hasMessageEndingWith("primary key ((k int), c int), and the second ((k int, c int))");
     assertThatThrownBy(() -> rows(table, retyped, "k"))
         .hasMessageEndingWith("the first has the column v int, and the second v text");
+    assertThatThrownBy(() -> rows(new MaskedSnapshot(table), table, "k"))
+        .hasMessageContainingAll("sees [v] masked", "UNMASK");
+    assertThatThrownBy(() -> rows(table, new MaskedSnapshot(table), "k"))
+        .hasMessageContainingAll("sees [v] masked", "UNMASK");
   }
 
   @Test
@@ -196,6 +271,13 @@ class ChangesTest {
     }
   }
 
+  private static Values blobs(int clustering, byte[] a, byte[] b) {
+    Values row = ints(1, clustering);
+    row.add(a);
+    row.add(b);
+    return row;
+  }
+
   private static Values ints(int... numbers) {
     Values row = new Values();
     Arrays.stream(numbers).forEach(row::addInt);
@@ -230,7 +312,10 @@ class ChangesTest {
   }
 
   private static long partitionsRead(TableSnapshot earlier, TableSnapshot later, Instant now) {
-    ScanPlan<BatchReader> plan = plan(earlier, later, now);
+    return partitionsRead(plan(earlier, later, now));
+  }
+
+  private static long partitionsRead(ScanPlan<BatchReader> plan) {
     Counters counters = new Counters();
     for (Split split : plan.splits()) {
       try (BatchReader reader = plan.readers().open(split, counters)) {
@@ -242,6 +327,11 @@ class ChangesTest {
 
   private static ScanPlan<BatchReader> plan(
       TableSnapshot earlier, TableSnapshot later, Instant now, String... columns) {
+    return plan(earlier, later, now, 3, columns);
+  }
+
+  private static ScanPlan<BatchReader> plan(
+      TableSnapshot earlier, TableSnapshot later, Instant now, int splits, String... columns) {
     ChangesTable changes = new ChangesTable(later.table(), true);
     List<Field> fields =
         Arrays.stream(columns)
@@ -249,6 +339,6 @@ class ChangesTest {
             .toList();
     return changes
         .between(earlier, earlier.ttlInstant(), later, now)
-        .plan(new ScanRequest(fields, null, Slice.ALL, now, Splitting.into(3)));
+        .plan(new ScanRequest(fields, null, Slice.ALL, now, Splitting.into(splits)));
   }
 }

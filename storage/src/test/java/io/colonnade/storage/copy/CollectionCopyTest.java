@@ -9,20 +9,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.backend.store.StoreTable;
 import io.colonnade.storage.model.ddl.CqlParser;
-import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.CellCopy;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
-import io.colonnade.storage.table.SizeEstimate;
 import io.colonnade.storage.table.Splitting;
 import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.WriteRequest;
+import io.colonnade.storage.testing.MaskedSnapshot;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,7 +32,7 @@ class CollectionCopyTest {
     Table source = table("source", "list", 1);
     Table target = table("target", "list", 2);
 
-    assertThatThrownBy(() -> copy(source, new Masked(target.pin())))
+    assertThatThrownBy(() -> copy(source, new MaskedSnapshot(target.pin())))
         .hasMessageContainingAll(
             "Cannot copy into " + target.location(), "Truncate it", "column v masked");
     assertThat(rows(target)).containsExactly("1|[2]");
@@ -43,7 +41,7 @@ class CollectionCopyTest {
   @Test
   void anEmptyTargetNeedsNoComparison() {
     Table target = table("target", "list");
-    copy(table("source", "list", 1), new Masked(target.pin()));
+    copy(table("source", "list", 1), new MaskedSnapshot(target.pin()));
 
     assertThat(rows(target)).containsExactly("1|[1]");
   }
@@ -51,7 +49,7 @@ class CollectionCopyTest {
   @Test
   void setsFromFilesNeedNoComparisonBecauseTheirTombstonesAreCopied() {
     Table target = table("target", "set", 2);
-    copy(table("source", "set", 1), new Masked(target.pin()));
+    copy(table("source", "set", 1), new MaskedSnapshot(target.pin()));
 
     assertThat(rows(target)).containsExactly("1|{1}");
   }
@@ -72,38 +70,5 @@ class CollectionCopyTest {
         CollectionCopy.plan(source.pin(), request, new CopyTarget(target, CopiedKeys.ALL, 1), null);
     new CellCopy(cells, target.table().write(WriteRequest.append(target.schema().columns(), true)))
         .run();
-  }
-
-  /** A table as a role without UNMASK would see it, if column v had a mask. */
-  private record Masked(TableSnapshot clear) implements TableSnapshot {
-    @Override
-    public Set<String> maskedColumns() {
-      return Set.of("v");
-    }
-
-    @Override
-    public Table table() {
-      return clear.table();
-    }
-
-    @Override
-    public Instant ttlInstant() {
-      return clear.ttlInstant();
-    }
-
-    @Override
-    public SizeEstimate size() {
-      return clear.size();
-    }
-
-    @Override
-    public ScanPlan<BatchReader> plan(ScanRequest request) {
-      return clear.plan(request);
-    }
-
-    @Override
-    public ScanPlan<CellReader> planCells(ScanRequest request) {
-      return clear.planCells(request);
-    }
   }
 }
