@@ -13,6 +13,11 @@
   <artifactId>colonnade-jobs</artifactId>
   <name>Colonnade jobs</name>
 
+  <properties>
+    <aws.version>1.12.797</aws.version>
+    <archive.phase>none</archive.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.colonnade</groupId>
@@ -25,6 +30,23 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>4.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- ReportPage names its version too. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_${scala.binary.version}</artifactId>
     </dependency>
@@ -35,6 +57,44 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Spark's release. The archive would otherwise get an older one, which finds no Log4j. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.7</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <!-- S3 for the launcher, with the three parts of AWS's SDK that it uses instead of all. -->
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-s3</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-sts</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-dynamodb</artifactId>
+      <version>${aws.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.colonnade</groupId>
@@ -86,9 +146,34 @@
                 <includes>
                   <include>io.colonnade:colonnade-spark</include>
                   <include>info.picocli:picocli</include>
+                  <include>org.jline</include>
+                  <include>org.webjars.npm:uplot</include>
                 </includes>
               </artifactSet>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>org.jline:*</artifact>
+                  <includes>
+                    <include>org/jline/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/LICENSE</include>
+                    <include>**/*.min.*</include>
+                  </includes>
+                </filter>
+              </filters>
               <relocations>
+                <relocation>
+                  <pattern>org.jline</pattern>
+                  <shadedPattern>io.colonnade.shaded.org.jline</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>META-INF/resources/webjars</pattern>
+                  <shadedPattern>io/colonnade/shaded/webjars</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>io.colonnade.shaded.picocli</shadedPattern>
@@ -102,6 +187,27 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>${archive.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/dist.xml</descriptor>
+              </descriptors>
+              <finalName>colonnade-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>
@@ -126,4 +232,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- The archive is built on request, and for the tests that unpack it. -->
+  <profiles>
+    <profile>
+      <id>dist</id>
+      <properties>
+        <archive.phase>package</archive.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>gate</id>
+      <properties>
+        <archive.phase>package</archive.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <archive.phase>package</archive.phase>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -5,6 +5,7 @@ import io.colonnade.jobs.cli.ErrorMessages;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.ResourceBundle;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       RollupCommand.class,
       DailyCommand.class,
       AlertsCommand.class,
+      ReportCommand.class,
       ExportCommand.class,
       CopyCommand.class,
       DiffCommand.class,
@@ -74,6 +76,7 @@ public final class Colonnade {
 
   static CommandLine commandLine(PrintWriter out, PrintWriter err) {
     return Converters.register(new CommandLine(new Colonnade()))
+        .setResourceBundle(ResourceBundle.getBundle("io.colonnade.jobs.examples"))
         .setOut(out)
         .setErr(err)
         .setCaseInsensitiveEnumValuesAllowed(true)

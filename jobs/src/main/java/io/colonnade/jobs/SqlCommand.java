@@ -3,24 +3,32 @@ package io.colonnade.jobs;
 import io.colonnade.jobs.cli.BackendOptions;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.output.PrintFormat;
+import io.colonnade.jobs.shell.Script;
+import io.colonnade.jobs.shell.SqlShell;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
-import io.colonnade.jobs.table.TableName;
 import io.colonnade.storage.ColonnadeException;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.SparkSession;
+import org.jline.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "sql", description = "Run Spark SQL with Colonnade as the default catalog.")
+@Command(
+    name = "sql",
+    description = "Run Spark SQL, or open a shell, with Colonnade as the default catalog.")
 final class SqlCommand extends Job {
   @Mixin BackendOptions backend;
 
-  @Parameters(arity = "1..*", paramLabel = "QUERY", description = "Statements, run in turn.")
-  List<String> queries;
+  @Parameters(
+      paramLabel = "QUERY",
+      description = "Statements, run in turn. With none, a shell opens, or piped ones are run.")
+  List<String> queries = List.of();
 
   @Option(
       names = "--format",
@@ -28,35 +36,68 @@ final class SqlCommand extends Job {
       description = "A table of the first rows (the default), or every row as CSV.")
   PrintFormat format = PrintFormat.TABLE;
 
+  /** A backup's tables that no statement has named yet. */
+  private final List<CatalogTable> unannounced = new ArrayList<>();
+
   @Override
-  void run(SparkSession spark) {
+  void run(SparkSession spark) throws IOException {
     if (backend.isGiven()) {
-      Catalog catalog = backend.toRead(spark);
-      spark.conf().set("spark.sql.defaultCatalog", catalog.name());
-      List<String> keyspaces = catalog.keyspaces();
-      if (keyspaces.size() == 1 || keyspaces.contains(Readings.KEYSPACE)) {
-        spark.sql(
-            "USE "
-                + catalog.name()
-                + "."
-                + (keyspaces.size() == 1 ? keyspaces.get(0) : Readings.KEYSPACE));
-      }
-      if (catalog.kind() == Catalog.Kind.SNAPSHOT) {
-        announceNamedTables(catalog);
-      }
+      use(backend.toRead(spark));
     }
-    for (String query : queries) {
-      format.print(spark.sql(query), out(), err());
+    if (!queries.isEmpty()) {
+      queries.forEach(query -> execute(spark, query));
+      return;
+    }
+    try (Terminal terminal = SqlShell.systemTerminal()) {
+      if (terminal == null) {
+        runScript(spark, Script.read(System.in));
+      } else {
+        new SqlShell(spark, query -> execute(spark, query), err()).run(terminal, System.getenv());
+      }
     }
   }
 
-  /** Spark has not parsed the statements yet, so this takes every table whose name they contain. */
-  private void announceNamedTables(Catalog catalog) {
-    List<String> words = List.of(String.join(" ", queries).toLowerCase(Locale.ROOT).split("\\W+"));
-    for (TableName table : catalog.tables()) {
-      if (words.contains(table.table().toLowerCase(Locale.ROOT))) {
+  private void use(Catalog catalog) {
+    SparkSession spark = catalog.spark();
+    spark.conf().set("spark.sql.defaultCatalog", catalog.name());
+    List<String> keyspaces = catalog.keyspaces();
+    if (keyspaces.size() == 1 || keyspaces.contains(Readings.KEYSPACE)) {
+      String keyspace = keyspaces.size() == 1 ? keyspaces.get(0) : Readings.KEYSPACE;
+      spark.sql("USE " + catalog.name() + "." + keyspace);
+    }
+    if (catalog.kind() == Catalog.Kind.SNAPSHOT) {
+      catalog.tables().forEach(table -> unannounced.add(new CatalogTable(catalog, table)));
+    }
+  }
+
+  private void runScript(SparkSession spark, Script script) {
+    // A job that lost its query to an empty variable must not look successful.
+    if (script.statements().isEmpty()) {
+      throw new ColonnadeException("There is no statement in the arguments or on standard input");
+    }
+    for (Script.Statement statement : script.statements()) {
+      try {
+        execute(spark, statement.text());
+      } catch (Exception e) {
+        progress("Stopping at the statement on line " + statement.line());
+        throw e;
+      }
+    }
+  }
+
+  private void execute(SparkSession spark, String query) {
+    announceNamedTables(query);
+    format.print(spark.sql(query), out(), err());
+  }
+
+  /** Spark has not parsed the statement yet, so this takes every table whose name it contains. */
+  private void announceNamedTables(String query) {
+    List<String> words = List.of(query.toLowerCase(Locale.ROOT).split("\\W+"));
+    for (CatalogTable table : List.copyOf(unannounced)) {
+      if (words.contains(table.name().table().toLowerCase(Locale.ROOT))) {
+        unannounced.remove(table);
         try {
-          announce(new CatalogTable(catalog, table));
+          announce(table);
         } catch (ColonnadeException e) {
           // A statement that really reads this table will fail with the same message.
         }

@@ -19,9 +19,12 @@ final class ChildTests {
   /** The tests reach their Cassandra nodes through a driver of their own. */
   static final String DRIVER = "org.apache.cassandra:java-driver-core:4.19.4";
 
-  /** Tests of the sources, and those whose own code links only on Spark 3.5 with Scala 2.12. */
+  /**
+   * Tests of the sources, those whose own code links only on Spark 3.5 with Scala 2.12, and those
+   * that name a library which the jar renames.
+   */
   private static final String TIED_TO_THE_BUILD =
-      ".*\\.(Architecture|connector.ColonnadeSource|connector.Manual)Test";
+      ".*\\.(Architecture|connector.ColonnadeSource|connector.Manual|Help|SqlShell)Test";
 
   private ChildTests() {}
 

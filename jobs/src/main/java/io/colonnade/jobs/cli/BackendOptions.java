@@ -26,10 +26,10 @@ public final class BackendOptions {
 
   @Option(
       names = "--snapshot",
-      paramLabel = "DIR",
+      paramLabel = "DIR|GLOB",
       description =
-          "A Medusa or Scylla Manager bucket, data directories or one table's SSTables. Repeat it"
-              + " for the folders of several nodes.")
+          "A Medusa or Scylla Manager bucket, data directories or one table's SSTables. For several"
+              + " nodes, repeat it or give a quoted glob such as 'node*/data'.")
   @Nullable List<String> snapshot;
 
   @Option(

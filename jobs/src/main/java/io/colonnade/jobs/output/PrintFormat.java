@@ -10,7 +10,6 @@ import static org.apache.spark.sql.functions.lower;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -21,11 +20,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
-import org.jspecify.annotations.Nullable;
 
 /** How rows are printed. Values are spelled as Spark casts them to text, and blobs in hex. */
 public enum PrintFormat {
-  /** The first rows, aligned for a person to read. */
+  /** The first rows, aligned and rounded for a person to read. */
   TABLE,
   /**
    * A header and every row, as RFC 4180 has it. Null is an empty cell, and empty text is "". Text
@@ -44,7 +42,7 @@ public enum PrintFormat {
       return;
     }
     if (this == TABLE) {
-      printTable(names, asText(rows).takeAsList(TABLE_ROWS + 1), out);
+      printTable(rows, out);
     } else if (new CsvPrinter(out, this == CSV).print(names, asText(rows).toLocalIterator())) {
       err.println(
           "Text that would run as a formula got a leading apostrophe; --format raw-csv leaves it out");
@@ -79,33 +77,16 @@ public enum PrintFormat {
         : value.cast("string");
   }
 
-  private static void printTable(String[] names, List<Row> rows, PrintWriter out) {
-    if (rows.size() == 1 && Arrays.equals(names, new String[] {"plan"})) {
+  private static void printTable(Dataset<Row> all, PrintWriter out) {
+    List<Row> rows = asText(all).takeAsList(TABLE_ROWS + 1);
+    if (rows.size() == 1 && Arrays.equals(all.columns(), new String[] {"plan"})) {
       out.println(String.valueOf(rows.get(0).getString(0)).strip());
       return;
     }
-    List<List<String>> lines = new ArrayList<>(List.of(List.of(names)));
-    for (Row row : rows.subList(0, Math.min(rows.size(), TABLE_ROWS))) {
-      lines.add(
-          IntStream.range(0, names.length).mapToObj(i -> tableCell(row.getString(i))).toList());
-    }
-    int[] widths = new int[names.length];
-    Arrays.setAll(widths, i -> lines.stream().mapToInt(l -> l.get(i).length()).max().orElse(0));
-    lines.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
-    for (List<String> line : lines) {
-      StringBuilder text = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        text.append(line.get(i)).append(" ".repeat(widths[i] - line.get(i).length() + 2));
-      }
-      out.println(text.toString().stripTrailing());
-    }
+    new TablePrinter(out, TablePrinter.terminalWidth())
+        .print(all.schema(), rows.subList(0, Math.min(rows.size(), TABLE_ROWS)));
     if (rows.size() > TABLE_ROWS) {
       out.println("(the first " + TABLE_ROWS + " rows; --format csv prints them all)");
     }
-  }
-
-  /** Control characters are replaced, so that stored text cannot send escape sequences. */
-  private static String tableCell(@Nullable String text) {
-    return text == null ? "NULL" : text.replace("\n", "\\n").replaceAll("\\p{Cc}", "?");
   }
 }
