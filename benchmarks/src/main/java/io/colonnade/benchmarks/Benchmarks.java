@@ -38,6 +38,7 @@ public final class Benchmarks implements Runnable {
     PYSPARK("From Python", PySparkSuite::run),
     HOST("Commands on a cluster through bin/colonnade", CommandSuite::cluster),
     CLUSTER("Queries on a cluster", QuerySuites::cluster),
+    JOIN("Lookup joins", JoinSuite::run),
     LOAD("Writing to a cluster", LoadSuite::run);
 
     private final String title;

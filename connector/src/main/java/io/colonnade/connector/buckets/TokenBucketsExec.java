@@ -33,21 +33,13 @@ public final class TokenBucketsExec extends UnaryNode {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   public Seq<Attribute> output() {
-    return (Seq<Attribute>) immutable(Trees.call(child, "output"));
+    return immutable(Trees.call(child, "output"));
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   public Seq<SortOrder> outputOrdering() {
-    return (Seq<SortOrder>) immutable(Trees.call(child, "outputOrdering"));
-  }
-
-  private static Seq<?> immutable(Object sequence) {
-    return sequence instanceof Seq<?> same
-        ? same
-        : Trees.sequence(Trees.list(sequence, Object.class));
+    return immutable(Trees.call(child, "outputOrdering"));
   }
 
   @Override

@@ -4,8 +4,10 @@ import io.colonnade.connector.address.TableAddress;
 import io.colonnade.connector.catalog.TableToCreate.IfExists;
 import io.colonnade.connector.ddl.TableDefinition;
 import io.colonnade.connector.functions.TimeBucketFunction;
+import io.colonnade.connector.functions.UuidTimeFunction;
 import io.colonnade.connector.write.RunningCommand;
 import io.colonnade.storage.ColonnadeException;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -22,7 +24,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
- * What the two catalogs share: the function, and creating tables. It overrides the deprecated
+ * What the two catalogs share: the functions, and creating tables. It overrides the deprecated
  * methods that take a {@link StructType}, because every version of Spark ends up calling those.
  */
 @SuppressWarnings("deprecation")
@@ -95,15 +97,19 @@ public abstract class BaseCatalog implements StagingTableCatalog, FunctionCatalo
 
   @Override
   public Identifier[] listFunctions(String[] namespace) {
-    return new Identifier[] {Identifier.of(namespace, TimeBucketFunction.NAME)};
+    return new Identifier[] {
+      Identifier.of(namespace, TimeBucketFunction.NAME),
+      Identifier.of(namespace, UuidTimeFunction.NAME)
+    };
   }
 
-  /** The function can be named with any namespace, or with none. */
+  /** A function can be named with any namespace, or with none. */
   @Override
   public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
-    if (!identifier.name().equalsIgnoreCase(TimeBucketFunction.NAME)) {
-      throw new NoSuchFunctionException(identifier);
-    }
-    return new TimeBucketFunction.Unbound();
+    return switch (identifier.name().toLowerCase(Locale.ROOT)) {
+      case TimeBucketFunction.NAME -> new TimeBucketFunction.Unbound();
+      case UuidTimeFunction.NAME -> new UuidTimeFunction();
+      default -> throw new NoSuchFunctionException(identifier);
+    };
   }
 }

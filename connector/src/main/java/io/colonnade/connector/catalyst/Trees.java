@@ -1,5 +1,6 @@
 package io.colonnade.connector.catalyst;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -86,10 +87,19 @@ public final class Trees {
     return list;
   }
 
-  /** A new node of a class whose only constructor takes a sequence. */
+  /**
+   * A new node of a class whose only constructor takes a sequence. Parameters that a later Spark
+   * has added get their defaults.
+   */
   public static <T> T create(Class<T> type, Object... arguments) {
     try {
-      return type.cast(type.getConstructors()[0].newInstance(arguments));
+      Constructor<?> constructor = type.getConstructors()[0];
+      Object[] all =
+          Arrays.copyOf(arguments, Math.max(arguments.length, constructor.getParameterCount()));
+      for (int i = arguments.length; i < all.length; i++) {
+        all[i] = type.getMethod("$lessinit$greater$default$" + (i + 1)).invoke(null);
+      }
+      return type.cast(constructor.newInstance(all));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("This version of Spark has another " + type.getSimpleName(), e);
     }

@@ -2,6 +2,7 @@ package io.colonnade.connector.lineage;
 
 import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.read.ColonnadeScan;
+import io.colonnade.connector.read.LookupRDD;
 import io.colonnade.connector.read.ReaderFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,6 +68,9 @@ public final class Lineage {
   private void visitRdd(RDD<?> rdd) {
     if (rdd.checkpointData().isDefined()) {
       found.addAll(checkpoints.apply(rdd));
+    }
+    if (rdd instanceof LookupRDD lookups) {
+      found.add(TableRead.of(lookups.snapshot));
     }
     for (Object parent : Trees.list(Trees.call(rdd, "dependencies"), Object.class)) {
       add(((Dependency<?>) parent).rdd());

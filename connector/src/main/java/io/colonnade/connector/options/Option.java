@@ -84,6 +84,21 @@ public enum Option {
       "",
       "Columns to read as exact text, with commas between them, for values that Spark's type cannot"
           + " hold"),
+  EMPTY_COLLECTIONS(
+      "emptyCollections",
+      Scope.READ,
+      "false",
+      "True reads a column that is an absent list, set or map as empty instead of null"),
+  DIRECT_JOIN(
+      "directJoinSetting",
+      Scope.READ,
+      "auto",
+      "Whether a join on the partition key is a lookup join: `on`, `off`, or `auto` to choose by size"),
+  DIRECT_JOIN_RATIO(
+      "directJoinSizeRatio",
+      Scope.READ,
+      "0.25",
+      "With `auto`, the most keys to look up, as a share of the table's partitions"),
   ALLOW_FILTERING(
       "allowFiltering",
       Scope.READ,

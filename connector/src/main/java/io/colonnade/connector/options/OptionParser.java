@@ -29,8 +29,7 @@ public final class OptionParser {
       List.of("checkpointLocation", "queryName", "comment", "defaultDatabase", "description");
 
   /** The Spark Cassandra Connector's options for what does not exist here. */
-  private static final List<String> WITHOUT_EFFECT =
-      List.of("directJoinSetting", "directJoinSizeRatio", "ignoreMissingMetaColumns");
+  private static final List<String> WITHOUT_EFFECT = List.of("ignoreMissingMetaColumns");
 
   private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
   private static final Map<String, Option> DECLARED = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

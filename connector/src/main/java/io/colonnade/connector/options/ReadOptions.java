@@ -3,7 +3,10 @@ package io.colonnade.connector.options;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -23,7 +26,16 @@ public record ReadOptions(
     boolean allowFiltering,
     boolean pushdown,
     int splitCount,
-    long splitSize) {
+    long splitSize,
+    boolean emptyCollections,
+    DirectJoin directJoin,
+    double directJoinRatio) {
+  /** Whether a join looks up its keys in the table. */
+  public enum DirectJoin {
+    AUTO,
+    ON,
+    OFF
+  }
 
   private static final int MAX_SPLITS = 1_000_000;
 
@@ -46,7 +58,22 @@ public record ReadOptions(
             1,
             Long.MAX_VALUE,
             JavaUtils::byteStringAsBytes,
-            "a size such as 64m"));
+            "a size such as 64m"),
+        options.flag(Option.EMPTY_COLLECTIONS),
+        DirectJoin.valueOf(
+            options
+                .choice(Option.DIRECT_JOIN, List.of("auto", "on", "off"))
+                .toUpperCase(Locale.ROOT)),
+        directJoinRatio(options));
+  }
+
+  private static double directJoinRatio(Options options) {
+    double ratio = NumberUtils.toDouble(options.text(Option.DIRECT_JOIN_RATIO), Double.NaN);
+    if (Double.isNaN(ratio) || ratio < 0) {
+      throw options.invalid(
+          Option.DIRECT_JOIN_RATIO, "a number that is not negative, such as 0.25");
+    }
+    return ratio;
   }
 
   private static Instant asOf(Options options, ZoneId zone, Instant now) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates predicates that compare a field with constants, and their AND, OR and NOT. */
 public final class Conditions {
+  private static final Map<String, String> MIRRORED =
+      Map.of("<", ">", "<=", ">=", ">", "<", ">=", "<=", "=", "=", "<>", "<>", "<=>", "<=>");
+
   private Conditions() {}
 
   /** The rows for which the predicate is true, or null if it has no exact translation. */
@@ -42,7 +46,9 @@ public final class Conditions {
       case "NOT" -> rowsWhere(predicate.children()[0], !outcome, fields);
       case "AND", "OR" -> junction(predicate, outcome, fields);
       case "IS_NULL", "IS_NOT_NULL" -> {
-        Field field = fields.find(predicate.children()[0]);
+        Expression tested = predicate.children()[0];
+        Field time = fields.findUuidTime(tested);
+        Field field = time != null ? time : fields.find(tested);
         boolean isNull = predicate.name().equals("IS_NULL") == outcome;
         yield field == null
             ? null
@@ -81,7 +87,16 @@ public final class Conditions {
     if (name.equals("IN") && children.length == 1 && outcome) {
       return Condition.never();
     }
-    Field field = children.length < 2 ? null : fields.findScalar(children[0]);
+    if (children.length < 2) {
+      return null;
+    }
+    // Spark puts a plain column first, but not a function's call.
+    if (children[0] instanceof Literal && MIRRORED.containsKey(name)) {
+      children = new Expression[] {children[1], children[0]};
+      name = MIRRORED.get(name);
+    }
+    Field time = fields.findUuidTime(children[0]);
+    Field field = time != null ? time : fields.findScalar(children[0]);
     if (field == null) {
       return null;
     }
@@ -108,7 +123,8 @@ public final class Conditions {
     return Condition.in(field, (outcome ? passing : passing.complement()).withNull(false));
   }
 
-  private static Datum datum(Object value) {
+  /** A scalar as Spark holds it in a row or a literal. */
+  public static Datum datum(Object value) {
     if (value instanceof UTF8String text) {
       return new Datum.Bytes(text.getBytes());
     } else if (value instanceof byte[] bytes) {

@@ -1,6 +1,8 @@
 package io.colonnade.connector.pushdown;
 
 import io.colonnade.connector.convert.SparkTypes;
+import io.colonnade.connector.functions.UuidTimeFunction;
+import io.colonnade.connector.options.ReadOptions;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.Parts;
 import io.colonnade.storage.model.schema.ScalarType;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.UserDefinedScalarFunc;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -32,9 +35,22 @@ public final class Fields {
   /**
    * Expressions on {@code masked} columns are declined, since their stored values are not shown.
    */
+  public Fields(TableSchema schema, ReadOptions options, Set<String> masked) {
+    this(
+        schema,
+        SparkTypes.dataFields(schema, options.asString()).stream()
+            .map(field -> options.emptyCollections() ? withAbsentAsEmpty(field) : field)
+            .toList(),
+        masked);
+  }
+
   public Fields(TableSchema schema, Set<String> asString, Set<String> masked) {
+    this(schema, SparkTypes.dataFields(schema, asString), masked);
+  }
+
+  private Fields(TableSchema schema, List<Field> columns, Set<String> masked) {
     this.masked = masked;
-    columns = SparkTypes.dataFields(schema, asString);
+    this.columns = columns;
     SparkTypes.metadataFields(schema).forEach(field -> byName.put(field.name(), field));
     columns.forEach(field -> byName.put(field.name(), field));
   }
@@ -54,10 +70,14 @@ public final class Fields {
     List<Field> fields = new ArrayList<>();
     for (StructField wanted : required) {
       Field field = named(wanted.name());
-      fields.add(
-          field instanceof Field.Value value && !value.shape().asText()
-              ? new Field.Value(value.column(), shape(value.type(), wanted.dataType()))
-              : field);
+      if (field instanceof Field.Value value && !value.shape().asText()) {
+        Shape pruned = shape(value.type(), wanted.dataType());
+        field =
+            new Field.Value(
+                value.column(),
+                value.shape().absentIsEmpty() ? pruned.withAbsentAsEmpty() : pruned);
+      }
+      fields.add(field);
     }
     return fields;
   }
@@ -77,6 +97,30 @@ public final class Fields {
     return field != null && (field.type() instanceof ScalarType || field.shape().asText())
         ? field
         : null;
+  }
+
+  /** The time in a {@code timeuuid} column, if that is the expression. */
+  @Nullable Field findUuidTime(Expression expression) {
+    return expression instanceof UserDefinedScalarFunc call
+            && call.canonicalName().equals(UuidTimeFunction.CANONICAL_NAME)
+            && find(call.children()[0]) instanceof Field.Value value
+            && value.type() == ScalarType.TIMEUUID
+        ? new Field.UuidTime(value)
+        : null;
+  }
+
+  private static Field withAbsentAsEmpty(Field field) {
+    CqlType type = field.type();
+    boolean isCollection =
+        type instanceof CqlType.ListOf
+            || type instanceof CqlType.SetOf
+            || type instanceof CqlType.MapOf;
+    return isCollection
+            && field instanceof Field.Value value
+            && !value.shape().asText()
+            && !value.column().isPrimaryKey()
+        ? new Field.Value(value.column(), value.shape().withAbsentAsEmpty())
+        : field;
   }
 
   private static Shape shape(CqlType type, DataType wanted) {

@@ -80,7 +80,7 @@ public final class ColonnadeScanBuilder
   public ColonnadeScanBuilder(TableSchema loaded, TableSnapshot table, ReadOptions options) {
     source = new ScanSource(loaded, table, options);
     Set<String> masked = table.maskedColumns();
-    fields = new Fields(loaded, options.asString(), masked);
+    fields = new Fields(loaded, options, masked);
     // With a masked key many partitions show the same value, so nothing can be pushed down.
     pushdown =
         options.pushdown()

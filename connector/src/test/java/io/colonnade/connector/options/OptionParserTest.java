@@ -163,7 +163,17 @@ class OptionParserTest {
   @Test
   void declaredDefaultsAreThoseOfAPlainRead() {
     assertThat(ReadOptions.of(Options.NONE, Set.of(), ZoneOffset.UTC, Instant.now()))
-        .isEqualTo(new ReadOptions(null, Set.of(), true, true, 0, Splitting.DEFAULT_SPLIT_BYTES));
+        .isEqualTo(
+            new ReadOptions(
+                null,
+                Set.of(),
+                true,
+                true,
+                0,
+                Splitting.DEFAULT_SPLIT_BYTES,
+                false,
+                ReadOptions.DirectJoin.AUTO,
+                0.25));
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -27,6 +28,7 @@ class PushdownPropertyTest {
   private static final int QUERIES = Integer.getInteger("colonnade.queries", 50);
   private static final String KEYSPACE = "pushdown";
   private static final int WRITES = 150;
+  private static final String DIRECT_JOIN = "spark.colonnade.directJoinSetting";
   private static final String SPLIT_COUNT = "spark.colonnade.splitCount";
   private static final List<String> SPLIT_COUNTS = List.of("1", "2", "3", "9");
 
@@ -111,6 +113,44 @@ class PushdownPropertyTest {
               return DynamicTest.dynamicTest(
                   "query " + number, () -> check(query, settings, input, number % 2 == 0));
             });
+  }
+
+  @TestFactory
+  @Tag("gate")
+  Stream<DynamicTest> lookupJoinsAgreeWithPlainSpark() {
+    Random random = new Random(SEED);
+    RandomLookups joins = new RandomLookups(random);
+    return IntStream.range(0, QUERIES)
+        .mapToObj(
+            number -> {
+              String query = joins.next();
+              Map<String, String> settings =
+                  Map.of(
+                      "spark.sql.ansi.enabled",
+                      Boolean.toString(random.nextBoolean()),
+                      "spark.sql.autoBroadcastJoinThreshold",
+                      random.nextBoolean() ? "-1" : "10m",
+                      "spark.sql.adaptive.enabled",
+                      Boolean.toString(random.nextBoolean()),
+                      DIRECT_JOIN,
+                      RandomTable.pick(random, List.of("on", "on", "auto")));
+              return DynamicTest.dynamicTest("join " + number, () -> checkJoin(query, settings));
+            });
+  }
+
+  private static void checkJoin(String query, Map<String, String> settings) {
+    settings.forEach(plain.conf()::set);
+    settings.forEach(extended.conf()::set);
+    try {
+      Outcome expected = answer(plain, query.replace("$.", "expected_"));
+      for (String catalog : List.of("files", "live")) {
+        assertThat(answer(extended, catalog, query, Input.TABLE))
+            .as("%s, seed %d, %s: %s", catalog, SEED, settings, query)
+            .isEqualTo(expected);
+      }
+    } finally {
+      extended.conf().unset(DIRECT_JOIN);
+    }
   }
 
   private static void check(String query, Map<String, String> settings, Input input, boolean even) {

@@ -43,7 +43,7 @@ final class RandomQueries {
     };
   }
 
-  private String from(RandomTable table, int filteredInTen) {
+  String from(RandomTable table, int filteredInTen) {
     return " FROM $."
         + table.name()
         + (random.nextInt(10) < filteredInTen ? " WHERE " + where(table) : "");

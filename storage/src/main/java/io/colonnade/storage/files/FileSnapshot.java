@@ -3,6 +3,7 @@ package io.colonnade.storage.files;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.CellReader;
+import io.colonnade.storage.table.LookupSnapshot;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
@@ -45,6 +46,11 @@ public record FileSnapshot(
   @Override
   public ScanPlan<BatchReader> plan(ScanRequest request) {
     return files.plan(request);
+  }
+
+  @Override
+  public LookupSnapshot forLookups() {
+    return new LookupSnapshot(this, this::size, request -> FileLookups.of(files, request));
   }
 
   @Override

@@ -64,6 +64,29 @@ public sealed interface Field extends Serializable {
     }
   }
 
+  /**
+   * The time in a {@code timeuuid}, which only conditions test. A back end is never asked for it,
+   * but for the {@code uuid} that it is computed from.
+   */
+  record UuidTime(Value uuid) implements Field {
+    public static final String FUNCTION = "timeuuid_timestamp";
+
+    @Override
+    public String name() {
+      return FUNCTION + "(" + uuid.name() + ")";
+    }
+
+    @Override
+    public CqlType type() {
+      return ScalarType.TIMESTAMP;
+    }
+
+    @Override
+    public boolean isPerPartition() {
+      return uuid.isPerPartition();
+    }
+  }
+
   /** The partition's Murmur3 token. */
   record Token() implements Field {
     @Override

@@ -6,6 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as one query reads it. Its columns, its files and the instant at which TTLs are evaluated
@@ -58,6 +59,11 @@ public interface TableSnapshot {
   }
 
   ScanPlan<BatchReader> plan(ScanRequest request);
+
+  /** This snapshot for a join that looks up its keys, or null if it can only be scanned. */
+  default @Nullable LookupSnapshot forLookups() {
+    return null;
+  }
 
   /**
    * Plans a read of raw cells. Versions are merged and deleted data is left out, but tombstones and

@@ -16,11 +16,14 @@ import io.colonnade.storage.backend.cluster.read.ScanPlanner;
 import io.colonnade.storage.backend.cluster.session.ClusterSetting;
 import io.colonnade.storage.backend.cluster.session.ClusterSettings;
 import io.colonnade.storage.backend.cluster.session.Connection;
+import io.colonnade.storage.backend.cluster.session.Thrift;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.BatchReader;
 import io.colonnade.storage.table.CellReader;
 import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.KeySplit;
+import io.colonnade.storage.table.LookupSnapshot;
 import io.colonnade.storage.table.ScanPlan;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.SizeEstimate;
@@ -32,6 +35,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster's table for one query. Its definition, ring and size are each fetched once. */
 final class ClusterSnapshot implements TableSnapshot {
@@ -98,9 +102,33 @@ final class ClusterSnapshot implements TableSnapshot {
           Connection own = new Connection(settings);
           Fetcher fetcher =
               new Fetcher(own, scan, new DefinitionCheck(own, loaded, used), counters);
-          Pages pages = scan.open(fetcher, (ClusterSplit) split);
+          Pages pages =
+              split instanceof KeySplit keys
+                  ? scan.lookUp(fetcher, keys)
+                  : scan.open(fetcher, (ClusterSplit) split);
           return new PageBatchReader(scan.selection(), fields, pages, counters);
         });
+  }
+
+  /** CQL cannot restrict the subcolumns of a super column family, so its slices need a filter. */
+  @Override
+  public @Nullable LookupSnapshot forLookups() {
+    return definition.thrift() == Thrift.SUPER_COLUMNS
+        ? null
+        : new LookupSnapshot(
+            this,
+            () -> metadata.size().likely(),
+            request ->
+                plan(new ScanRequest(
+                        request.fields(),
+                        List.of(),
+                        request.slices(),
+                        request.now(),
+                        request.splitting(),
+                        request.ends(),
+                        request.rowsPerSplit(),
+                        List.of()))
+                    .readers());
   }
 
   @Override

@@ -53,12 +53,21 @@ public sealed interface Condition extends Serializable {
     return partsOf(true, this);
   }
 
+  /** The fields that must be read to test the condition. */
   default Set<Field> fields() {
+    Set<Field> fields = new LinkedHashSet<>();
+    tested()
+        .forEach(field -> fields.add(field instanceof Field.UuidTime time ? time.uuid() : field));
+    return fields;
+  }
+
+  /** The fields whose values the condition tests. */
+  default Set<Field> tested() {
     Set<Field> fields = new LinkedHashSet<>();
     if (this instanceof In in) {
       fields.add(in.field);
     } else {
-      ((Junction) this).parts.forEach(part -> fields.addAll(part.fields()));
+      ((Junction) this).parts.forEach(part -> fields.addAll(part.tested()));
     }
     return fields;
   }

@@ -62,7 +62,7 @@ public final class KeyAlternatives {
 
   /** Whether every key in the alternatives passes this conjunct of the condition. */
   boolean enforces(Condition conjunct) {
-    return !widened.contains(conjunct) && fields.containsAll(conjunct.fields());
+    return !widened.contains(conjunct) && fields.containsAll(conjunct.tested());
   }
 
   static boolean isTooLarge(List<?> a, List<?> b) {

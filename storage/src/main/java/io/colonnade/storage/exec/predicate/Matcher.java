@@ -1,18 +1,26 @@
 package io.colonnade.storage.exec.predicate;
 
 import io.colonnade.storage.exec.predicate.ValueSet.Cut;
+import io.colonnade.storage.model.schema.ScalarBytes;
+import io.colonnade.storage.model.schema.ScalarType;
+import io.colonnade.storage.model.schema.TimeUuids;
+import io.colonnade.storage.model.schema.UuidText;
 import io.colonnade.storage.model.vector.Batch;
+import io.colonnade.storage.model.vector.BytesVector;
 import io.colonnade.storage.model.vector.NumberVector;
 import io.colonnade.storage.model.vector.Vector;
 import io.colonnade.storage.table.Field;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Tests the rows of batches against a condition, a column at a time. */
 public abstract class Matcher {
   public static Matcher of(Condition condition, List<Field> fields) {
     if (condition instanceof Condition.In in) {
-      return new InSet(fields.indexOf(in.field()), in.values());
+      return in.field() instanceof Field.UuidTime time
+          ? new InSet(fields.indexOf(time.uuid()), timesIn(), in.values())
+          : new InSet(fields.indexOf(in.field()), UnaryOperator.identity(), in.values());
     }
     Condition.Junction junction = (Condition.Junction) condition;
     return new Junction(
@@ -25,6 +33,26 @@ public abstract class Matcher {
    * marks undefined.
    */
   public abstract boolean match(Batch batch, boolean[] passed);
+
+  /** Turns vectors of timeuuids, which hold their text, into one reused vector of their times. */
+  private static UnaryOperator<Vector> timesIn() {
+    NumberVector times = new NumberVector(ScalarType.TIMESTAMP);
+    byte[] uuid = new byte[UuidText.BYTES];
+    return vector -> {
+      BytesVector text = (BytesVector) vector;
+      times.clear();
+      for (int i = 0; i < text.size(); i++) {
+        if (!text.isNull(i)
+            && UuidText.parse(text.bytes(), text.offset(i), text.length(i), uuid, 0)
+            && ScalarBytes.isTimeBased(uuid, 0)) {
+          times.appendLong(TimeUuids.micros(uuid));
+        } else {
+          times.appendNull();
+        }
+      }
+      return times;
+    };
+  }
 
   private static final class Junction extends Matcher {
     private final boolean all;
@@ -67,6 +95,7 @@ public abstract class Matcher {
 
   private static final class InSet extends Matcher {
     private final int column;
+    private final UnaryOperator<Vector> tested;
     private final ValueSet values;
     private final Cut[] cuts;
 
@@ -75,7 +104,8 @@ public abstract class Matcher {
      */
     private final long[] steps;
 
-    InSet(int column, ValueSet values) {
+    InSet(int column, UnaryOperator<Vector> tested, ValueSet values) {
+      this.tested = tested;
       this.column = column;
       this.values = values;
       cuts = values.cuts().toArray(Cut[]::new);
@@ -92,7 +122,7 @@ public abstract class Matcher {
 
     @Override
     public boolean match(Batch batch, boolean[] passed) {
-      Vector vector = batch.vector(column);
+      Vector vector = tested.apply(batch.vector(column));
       if (cuts.length == 0 && values.hasLowest() && vector.nullCount() == 0) {
         return true;
       }

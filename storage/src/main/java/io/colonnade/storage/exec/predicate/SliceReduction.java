@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class SliceReduction {
   private final TableSchema schema;
   private final List<Column> columns;
+
+  /** The clustering columns, then the times in those that are timeuuids. */
   private final List<Field> fields;
+
   private final Set<Field> enforced;
   private final KeyAlternatives alternatives;
   private final List<Slice> slices;
@@ -30,7 +33,12 @@ public final class SliceReduction {
   SliceReduction(TableSchema schema, Condition condition) {
     this.schema = schema;
     columns = schema.clustering();
-    fields = KeyAlternatives.fields(columns);
+    fields = new ArrayList<>(KeyAlternatives.fields(columns));
+    for (Column column : columns) {
+      if (column.type() == ScalarType.TIMEUUID) {
+        fields.add(new Field.UuidTime(new Field.Value(column)));
+      }
+    }
     enforced = new HashSet<>(fields);
     KeyAlternatives all = KeyAlternatives.of(condition, fields);
     List<Slice> found = new ArrayList<>();
@@ -61,7 +69,7 @@ public final class SliceReduction {
 
   /** Whether every row in the slices passes this conjunct of the condition. */
   boolean enforces(Condition conjunct) {
-    return alternatives.enforces(conjunct) && enforced.containsAll(conjunct.fields());
+    return alternatives.enforces(conjunct) && enforced.containsAll(conjunct.tested());
   }
 
   /** Adds the slices of all alternatives. Returns false if the budget runs out. */
@@ -80,7 +88,7 @@ public final class SliceReduction {
     long made = 0;
     List<Values> prefixes = List.of(new Values());
     int next = 0;
-    for (; next < alternative.length; next++) {
+    for (; next < columns.size(); next++) {
       List<byte[]> values = StoredValues.list(columns.get(next), alternative[next]);
       if (values == null || KeyAlternatives.isTooLarge(prefixes, values)) {
         break;
@@ -88,39 +96,50 @@ public final class SliceReduction {
       made += prefixes.size();
       prefixes = KeyAlternatives.extend(prefixes, values);
     }
-    if (next < alternative.length && canSlice(next, alternative[next], prefixes)) {
-      for (Range range : alternative[next].ranges()) {
-        addRange(next, range, prefixes, found);
+    int sliced = next < columns.size() ? orderedField(next) : -1;
+    if (sliced >= 0 && canSlice(alternative[sliced], prefixes)) {
+      for (Range range : alternative[sliced].ranges()) {
+        addRange(next, fields.get(sliced), range, prefixes, found);
       }
-      next++;
+      // A timeuuid whose time is in a range is not null, but may fail other tests.
+      next += sliced == next || alternative[next].equals(ValueSet.NOT_NULL) ? 1 : 0;
     } else {
+      sliced = -1;
       for (Values prefix : prefixes) {
         found.add(new Slice(new Position(prefix, false), new Position(prefix, true)));
       }
     }
     for (; next < alternative.length; next++) {
-      if (!alternative[next].equals(ValueSet.ALL)) {
+      if (next != sliced && !alternative[next].equals(ValueSet.ALL)) {
         enforced.remove(fields.get(next));
       }
     }
     return made + found.size() - before;
   }
 
-  private boolean canSlice(int column, ValueSet values, List<Values> prefixes) {
-    return StoredValues.keepsOrder(columns.get(column).type())
-        && !values.hasNull()
+  /** The index of the field whose order is that in which a column is stored, or -1. */
+  private int orderedField(int index) {
+    Column column = columns.get(index);
+    return StoredValues.keepsOrder(column.type())
+        ? index
+        : fields.indexOf(new Field.UuidTime(new Field.Value(column)));
+  }
+
+  private static boolean canSlice(ValueSet values, List<Values> prefixes) {
+    return !values.hasNull()
         && !values.cuts().isEmpty()
         && !KeyAlternatives.isTooLarge(prefixes, values.ranges());
   }
 
-  private void addRange(int index, Range range, List<Values> prefixes, List<Slice> found) {
+  private void addRange(
+      int index, Field tested, Range range, List<Values> prefixes, List<Slice> found) {
     Column column = columns.get(index);
     ScalarType type = (ScalarType) column.type();
     Bound low = range.low() == null ? StoredValues.lowest(type) : bound(index, range.low());
     Bound high = range.high() == null ? null : bound(index, range.high());
     boolean descending = column.descending();
     if (index > 0 && hasShortRows(schema) && (descending ? high : low) == null) {
-      enforced.remove(fields.get(index));
+      enforced.remove(tested);
     }
     for (Values prefix : prefixes) {
       Position lower = position(prefix, low, false, descending);

@@ -13,6 +13,7 @@ import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.ScalarBytes;
 import io.colonnade.storage.model.schema.ScalarType;
 import io.colonnade.storage.model.schema.ShownOrder;
+import io.colonnade.storage.model.schema.TimeUuids;
 import io.colonnade.storage.model.schema.UuidText;
 import io.colonnade.storage.model.schema.ValueText;
 import io.colonnade.storage.model.vector.DecimalVector;
@@ -59,7 +60,10 @@ public final class StoredValues {
             });
   }
 
-  /** Where a cut lies among stored values, or null if a server would refuse it as a bound. */
+  /**
+   * Where a cut lies among stored values, or null if a server would refuse it as a bound. A
+   * timeuuid is cut by its time.
+   */
   static @Nullable Bound bound(ScalarType type, Cut cut) {
     if (cut.value() instanceof Datum.Bytes bytes) {
       return isStorable(type, bytes.value()) ? new Bound(bytes.value(), cut.after()) : null;
@@ -71,6 +75,12 @@ public final class StoredValues {
     if (isFloating(type)) {
       double number = VectorOrder.unrank(value);
       return new Bound(ofDouble(type, number == 0 && !cut.after() ? -0.0 : number), cut.after());
+    }
+    if (type == ScalarType.TIMEUUID) {
+      long step = cut.after() ? 1 : 0;
+      return value > TimeUuids.LAST_MICROS - step
+          ? new Bound(TimeUuids.highest(), true)
+          : new Bound(TimeUuids.lowest(value + step), false);
     }
     if (type == ScalarType.TIMESTAMP) {
       boolean between = value % 1000 != 0;
@@ -91,6 +101,7 @@ public final class StoredValues {
       case ASCII, TEXT, BLOB -> null;
       case DECIMAL, VARINT -> new Bound(new byte[0], true);
       case FLOAT, DOUBLE -> new Bound(ofDouble(type, Double.NEGATIVE_INFINITY), false);
+      case TIMEUUID -> new Bound(TimeUuids.lowest(Long.MIN_VALUE), false);
       case BOOLEAN, TIME, DATE -> new Bound(new byte[type.width()], false);
       default -> new Bound(ofLong(type, -1L << (Byte.SIZE * type.width() - 1)), false);
     };

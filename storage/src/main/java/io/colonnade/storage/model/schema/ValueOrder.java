@@ -121,7 +121,7 @@ public final class ValueOrder {
   }
 
   /** Turns time_low(32) time_mid(16) version_and_time_high(16) into high, mid, low. */
-  private static long timeFirst(long high) {
+  static long timeFirst(long high) {
     return (high << 48) | ((high & 0xFFFF0000L) << 16) | (high >>> 32);
   }
 

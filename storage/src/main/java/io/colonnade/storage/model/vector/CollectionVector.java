@@ -8,12 +8,14 @@ import java.util.Arrays;
 public final class CollectionVector extends Vector {
   private final Parts parts;
   private final boolean emptyIsNull;
+  private final boolean absentIsEmpty;
   private final Vector[] children;
   private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
   CollectionVector(CqlType type, Shape shape) {
     parts = new Parts(type);
-    emptyIsNull = type.isMultiCell();
+    absentIsEmpty = shape.absentIsEmpty();
+    emptyIsNull = type.isMultiCell() && !absentIsEmpty;
     children = new Vector[type instanceof CqlType.MapOf ? 2 : 1];
     Arrays.setAll(children, i -> Vector.of(Parts.typeOf(type, i), shape.part(i)));
   }
@@ -62,7 +64,9 @@ public final class CollectionVector extends Vector {
   @Override
   public void appendNull() {
     endEntry();
-    setNull(size - 1);
+    if (!absentIsEmpty) {
+      setNull(size - 1);
+    }
   }
 
   @Override

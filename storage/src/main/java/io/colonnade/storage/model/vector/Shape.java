@@ -11,19 +11,25 @@ import java.util.Map;
  *     a collection, the shape of its element (0), or of its key (0) and value (1). A part that is
  *     read whole may be left out
  * @param serialized with {@code asText}, the value is read as its CQL bytes instead of as text
+ * @param absentIsEmpty a collection is never null: an absent one has no elements
  */
-public record Shape(boolean asText, Map<Integer, Shape> parts, boolean serialized)
+public record Shape(
+    boolean asText, Map<Integer, Shape> parts, boolean serialized, boolean absentIsEmpty)
     implements Serializable {
   public static final Shape WHOLE = new Shape(false, Map.of());
   public static final Shape TEXT = new Shape(true, Map.of());
-  public static final Shape SERIALIZED = new Shape(true, Map.of(), true);
+  public static final Shape SERIALIZED = new Shape(true, Map.of(), true, false);
 
   public Shape {
     parts = Map.copyOf(parts);
   }
 
   public Shape(boolean asText, Map<Integer, Shape> parts) {
-    this(asText, parts, false);
+    this(asText, parts, false, false);
+  }
+
+  public Shape withAbsentAsEmpty() {
+    return new Shape(asText, parts, serialized, true);
   }
 
   Shape part(int index) {

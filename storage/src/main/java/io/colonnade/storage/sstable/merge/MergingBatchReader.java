@@ -14,8 +14,10 @@ import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.Field;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.ScanRequest.Ends;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the live rows of merged files into batches. */
@@ -26,9 +28,10 @@ public final class MergingBatchReader implements BatchReader {
   private final Projection projection;
   private final PlainMerger plain;
   private final BatchBuilder builder;
-  private final Slice[] slices;
-  private final boolean showsStaticOnlyRows;
   private final Ends ends;
+  private Slice[] slices;
+  private boolean showsStaticOnlyRows;
+  private @Nullable Function<ByteBuffer, List<Slice>> slicesOfKey;
   private int batchRows;
 
   /** The index of the slice being read. Between partitions it is past the last slice. */
@@ -66,6 +69,12 @@ public final class MergingBatchReader implements BatchReader {
     slice = slices.length;
   }
 
+  /** Reads other slices of each partition, found by its key, and no rows of only static values. */
+  public void useSlicesOf(Function<ByteBuffer, List<Slice>> key) {
+    slicesOfKey = key;
+    showsStaticOnlyRows = false;
+  }
+
   @Override
   public @Nullable Batch next() {
     Batch batch = builder.startBatch();
@@ -94,6 +103,11 @@ public final class MergingBatchReader implements BatchReader {
   }
 
   private void startPartition() {
+    if (slicesOfKey != null) {
+      FileCursor file = merger.file(0);
+      slices =
+          slicesOfKey.apply(ByteBuffer.wrap(file.key(), 0, file.keyLength())).toArray(Slice[]::new);
+    }
     builder.startPartition();
     partitionHasRows = false;
     headRows = ends.first() == ScanRequest.UNLIMITED ? Long.MAX_VALUE : ends.first();

@@ -13,15 +13,16 @@ import java.util.List;
  * A table's size in bytes, as the user declares it or the cluster estimates it.
  *
  * @param bytes zero if nothing is known
+ * @param partitions likewise
  */
-public record TableSize(long bytes, boolean declared) {
+public record TableSize(long bytes, long partitions, boolean declared) {
   /** An estimate may be minutes old and leaves out memtables, so a smaller one is not trusted. */
   private static final long MIN_TRUSTED_BYTES = 1L << 30;
 
   static TableSize of(Connection connection, TableSchema schema, Partitioner partitioner) {
     ClusterSettings settings = connection.settings();
     if (settings.isSet(ClusterSetting.TABLE_SIZE)) {
-      return new TableSize(settings.number(ClusterSetting.TABLE_SIZE, 0, Long.MAX_VALUE), true);
+      return new TableSize(settings.number(ClusterSetting.TABLE_SIZE, 0, Long.MAX_VALUE), 0, true);
     }
     List<Row> ranges =
         connection.queryIfAllowed(
@@ -30,9 +31,9 @@ public record TableSize(long bytes, boolean declared) {
                 + " FROM system.size_estimates WHERE keyspace_name = ? AND table_name = ?",
             schema.keyspace(),
             schema.name());
-    return new TableSize(
-        ranges == null || partitioner == Partitioner.BYTE_ORDERED ? 0 : scale(ranges, partitioner),
-        false);
+    return scale(
+        ranges == null || partitioner == Partitioner.BYTE_ORDERED ? List.of() : ranges,
+        partitioner);
   }
 
   /** The size to report to Spark, which will broadcast a table that it believes to be small. */
@@ -41,17 +42,28 @@ public record TableSize(long bytes, boolean declared) {
     return new SizeEstimate(trusted, SizeEstimate.UNKNOWN, SizeEstimate.UNKNOWN);
   }
 
+  /** The estimate however small it is, for a choice that costs only time if it is wrong. */
+  public SizeEstimate likely() {
+    return new SizeEstimate(
+        bytes > 0 ? bytes : SizeEstimate.UNKNOWN,
+        SizeEstimate.UNKNOWN,
+        partitions > 0 ? partitions : SizeEstimate.UNKNOWN);
+  }
+
   /** A node estimates only its own ranges, so its figures are scaled to the ring. */
-  private static long scale(List<Row> ranges, Partitioner partitioner) {
+  private static TableSize scale(List<Row> ranges, Partitioner partitioner) {
     double ringWidth = partitioner == Partitioner.MURMUR3 ? 0x1p64 : 0x1p127;
     double bytes = 0;
+    double partitions = 0;
     double covered = 0;
     for (Row range : ranges) {
       double width =
           Double.parseDouble(range.getString(1)) - Double.parseDouble(range.getString(0));
       covered += width > 0 ? width : width + ringWidth;
       bytes += (double) range.getLong(2) * (double) range.getLong(3);
+      partitions += (double) range.getLong(2);
     }
-    return covered == 0 ? 0 : (long) (bytes * ringWidth / covered);
+    double factor = covered == 0 ? 0 : ringWidth / covered;
+    return new TableSize((long) (bytes * factor), (long) (partitions * factor), false);
   }
 }

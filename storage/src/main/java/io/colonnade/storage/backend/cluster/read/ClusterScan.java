@@ -13,6 +13,7 @@ import io.colonnade.storage.model.schema.Slice;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.Field;
+import io.colonnade.storage.table.KeySplit;
 import io.colonnade.storage.table.ScanRequest;
 import io.colonnade.storage.table.ScanRequest.Ends;
 import io.colonnade.storage.table.ScanRequest.Match;
@@ -123,6 +124,11 @@ public record ClusterScan(
     return headRows == 0
         ? pages
         : new Lookahead(fetcher, new PartitionHeadScan(this, pages, lookups));
+  }
+
+  /** The rows of some keys, with their partitions in any order. */
+  public Pages lookUp(Fetcher fetcher, KeySplit split) {
+    return new Lookahead(fetcher, new GroupedLookups(fetcher, selection, ends).of(split));
   }
 
   private Pages scan(Fetcher fetcher, TokenRange range, RowRange rows) {

@@ -7,6 +7,8 @@ import io.colonnade.storage.backend.cluster.statement.RowRange;
 import io.colonnade.storage.model.ring.KeyCodec;
 import io.colonnade.storage.model.schema.ClusteringOrder;
 import io.colonnade.storage.model.schema.Column;
+import io.colonnade.storage.model.schema.CqlType;
+import io.colonnade.storage.model.schema.Parts;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.model.schema.Values;
 import io.colonnade.storage.table.ScanRequest;
@@ -18,7 +20,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs queries that each read one partition. */
+/** Runs queries that name the partitions they read. */
 final class Lookups {
   private final Fetcher fetcher;
   private final Selection selection;
@@ -41,6 +43,28 @@ final class Lookups {
    */
   List<Supplier<Pages>> of(Values key, List<RowRange> ranges, Ends ends) {
     return ranges.stream().<Supplier<Pages>>map(range -> () -> start(key, range, ends)).toList();
+  }
+
+  /** Sends one query for several keys, which differ only in their last column. */
+  Pages startAll(List<Values> group, RowRange range) {
+    List<Column> columns = selection.schema().partitionKey();
+    int last = columns.size() - 1;
+    StringBuilder cql = new StringBuilder(selection.cql(true)).append(" WHERE ");
+    for (Column column : columns.subList(0, last)) {
+      cql.append(CqlIdentifiers.of(column)).append(" = ? AND ");
+    }
+    cql.append(CqlIdentifiers.of(columns.get(last))).append(" IN ?").append(range.cql());
+    Values listed = new Values();
+    group.forEach(key -> listed.add(key.bytes(), key.offset(last), key.length(last)));
+    Values bound = group.get(0).copy();
+    bound.truncate(last);
+    Parts.join(new CqlType.ListOf(columns.get(last).type(), false), listed, bound);
+    BoundStatement statement =
+        fetcher
+            .bind(cql.toString(), bound, range.values())
+            .setRoutingKey(ByteBuffer.wrap(keys.join(group.get(0))))
+            .build();
+    return fetcher.start(statement, null);
   }
 
   private Pages start(Values key, RowRange range, Ends ends) {

@@ -69,7 +69,9 @@ public final class ScanPlanner {
                 .formatted(schema.qualifiedName()));
       }
     }
-    int tasks = Math.min(splits.size(), request.splitting().parallelism());
+    // A plan without splits is for the lookups of a join, which any task may run.
+    int parallelism = request.splitting().parallelism();
+    int tasks = splits.isEmpty() ? parallelism : Math.min(splits.size(), parallelism);
     return ClusterScan.of(table, request, fields, match, tasks);
   }
 
