@@ -269,6 +269,8 @@ class ClusterAccessTest {
           "pin",
           "UNMASK");
     }
+    refused(() -> spark.sql("UPDATE clerk.ward.cards SET pin = pin || '5'"), "pin", "UNMASK");
+    refused(() -> spark.sql("DELETE FROM clerk.ward.cards WHERE pin <> '1234'"), "pin", "UNMASK");
     assertThat(Rows.of(spark.table("owner.ward.cards"))).containsExactly("1|1234");
 
     // The node has cached the role's permissions, and goes on masking after the grant.

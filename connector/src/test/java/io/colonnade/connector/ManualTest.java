@@ -79,6 +79,11 @@ class ManualTest {
   }
 
   @Test
+  void theExamplesOfUpdatesRun() throws IOException {
+    runSql(ROOT.resolve("docs/updates.md"));
+  }
+
+  @Test
   void theExamplesOfTypesRun() throws IOException {
     runSql(TYPES);
   }

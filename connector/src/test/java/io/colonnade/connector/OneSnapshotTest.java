@@ -22,6 +22,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.write.BatchWrite;
@@ -172,9 +173,13 @@ class OneSnapshotTest {
     spark.sql(
         "CREATE TABLE wc.k.wide TBLPROPERTIES ('cql' = 'k int PRIMARY KEY, " + columns + "')");
     spark.sql("SELECT 1 k, 2 c7").writeTo("wc.k.wide").option("writetime", "44").append();
-    assertThat(((SupportsMetadataColumns) load("wide")).metadataColumns()).hasSize(1);
+    assertThat(((SupportsMetadataColumns) load("wide")).metadataColumns())
+        .extracting(MetadataColumn::name)
+        .containsExactly("_token", "__colonnade_stored_row");
     assertThat(rows(spark.sql("SELECT _WriteTime_c7, _ttl_c7 FROM wc.k.wide")))
         .containsExactly("44|null");
+    spark.sql("UPDATE wc.k.wide SET c8 = c7 + 1");
+    assertThat(rows(spark.sql("SELECT c8 FROM wc.k.wide"))).containsExactly("3");
     Dataset<Row> wide =
         spark
             .read()

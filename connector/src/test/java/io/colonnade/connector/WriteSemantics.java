@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.connector.testing.Sparks;
-import io.colonnade.storage.ColonnadeException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -291,10 +290,9 @@ abstract class WriteSemantics {
     sql("DELETE FROM %s WHERE k = 'k0'");
     sql("DELETE FROM %s WHERE k = 'k1' AND c > 4 AND c <= 6");
     sql("DELETE FROM %s WHERE k IN ('k2', 'k3') AND c = 9");
-    assertThatThrownBy(() -> sql("DELETE FROM %s WHERE a = 'a'"))
-        .isInstanceOf(ColonnadeException.class);
+    sql("DELETE FROM %s WHERE a = 'a' AND c = 11");
     assertThat(Rows.inOrder(sql("SELECT c FROM %s ORDER BY c")))
-        .containsExactly("4", "7", "8", "10", "11");
+        .containsExactly("4", "7", "8", "10");
 
     sql("TRUNCATE TABLE %s");
     assertThat(rows()).isEmpty();

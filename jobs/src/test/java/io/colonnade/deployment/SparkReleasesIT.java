@@ -22,6 +22,8 @@ final class SparkReleasesIT {
     "io.colonnade.connector.OneSnapshotTest",
     "io.colonnade.connector.StoreWriteTest",
     "io.colonnade.connector.ClusterWriteTest",
+    "io.colonnade.connector.write.delta.StoreStatementsTest",
+    "io.colonnade.connector.write.delta.ClusterStatementsTest",
     "io.colonnade.jobs.SimulationCommandsTest",
     "io.colonnade.jobs.IngestCommandTest",
     "io.colonnade.jobs.AnalysisCommandsTest",

@@ -20,6 +20,9 @@ import io.colonnade.connector.read.ScannableTable;
 import io.colonnade.connector.write.ColonnadeWriteBuilder;
 import io.colonnade.connector.write.DeleteCasts;
 import io.colonnade.connector.write.RunningCommand;
+import io.colonnade.connector.write.delta.DeltaOperation;
+import io.colonnade.connector.write.delta.DeltaTarget;
+import io.colonnade.connector.write.delta.StoredRow;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.changes.ChangesTable;
 import io.colonnade.storage.model.schema.Column;
@@ -34,21 +37,30 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /** A table of any back end as Spark sees it. Each query reads the table's state at that time. */
 final class ColonnadeTable
-    implements ScannableTable, SupportsWrite, SupportsDeleteV2, SupportsMetadataColumns {
+    implements ScannableTable,
+        SupportsWrite,
+        SupportsDeleteV2,
+        SupportsRowLevelOperations,
+        SupportsMetadataColumns {
 
   static final Set<TableCapability> CAPABILITIES =
       Set.copyOf(
@@ -100,8 +112,10 @@ final class ColonnadeTable
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return Descriptions.metadataColumns(
-        shown.schema(), statement + address.options().text(Option.METADATA_COLUMNS));
+    MetadataColumn[] listed =
+        Descriptions.metadataColumns(
+            shown.schema(), statement + address.options().text(Option.METADATA_COLUMNS));
+    return RunningCommand.isDescribe() ? listed : ArrayUtils.add(listed, storedRow());
   }
 
   @Override
@@ -122,7 +136,11 @@ final class ColonnadeTable
 
   @Override
   public Set<TableCapability> capabilities() {
-    return CAPABILITIES;
+    Set<TableCapability> capabilities = EnumSet.copyOf(CAPABILITIES);
+    if (RunningCommand.isResolvingAssignments()) {
+      capabilities.remove(TableCapability.ACCEPT_ANY_SCHEMA);
+    }
+    return capabilities;
   }
 
   @Override
@@ -159,8 +177,9 @@ final class ColonnadeTable
   }
 
   @Override
-  public ColonnadeWriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return newWriteBuilder(info, false);
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    WriteBuilder merge = DeltaOperation.insertOnlyMerge(new ChangedRows(), info);
+    return merge != null ? merge : newWriteBuilder(info, false);
   }
 
   ColonnadeWriteBuilder newWriteBuilder(LogicalWriteInfo info, boolean alwaysByName) {
@@ -180,10 +199,21 @@ final class ColonnadeTable
         info);
   }
 
-  /** Always true, so that {@link #deleteWhere} can say why not, which Spark would not. */
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new DeltaOperation(info.command(), new ChangedRows());
+  }
+
+  /**
+   * Also true if the rows cannot be deleted one by one either, so that {@link #deleteWhere} can say
+   * why not, which Spark would not.
+   */
   @Override
   public boolean canDeleteWhere(Predicate[] predicates) {
-    return true;
+    return !shown.equals(stored)
+        || RunningCommand.isDeleteByFilters()
+        || Deletions.deletesAll(predicates)
+        || Deletions.areTombstones(shown, predicates);
   }
 
   @Override
@@ -230,6 +260,10 @@ final class ColonnadeTable
   @Override
   public String toString() {
     return name();
+  }
+
+  private StoredRow storedRow() {
+    return new StoredRow(shown.schema(), asString);
   }
 
   private List<@Nullable Object> identity() {
@@ -328,6 +362,50 @@ final class ColonnadeTable
   private void requirePresent() {
     if (address.isPast()) {
       throw new ColonnadeException("An earlier version of " + name() + " cannot be changed");
+    }
+  }
+
+  /** This table as the target of an UPDATE, a MERGE or a DELETE that reads. */
+  private final class ChangedRows implements DeltaTarget {
+    @Override
+    public StoredRow storedRow() {
+      return ColonnadeTable.this.storedRow();
+    }
+
+    @Override
+    public boolean hidesElementTimes() {
+      return stored.hidesElementTimes();
+    }
+
+    @Override
+    public ColonnadeScanBuilder newScanBuilder(CaseInsensitiveStringMap given) {
+      requireChangeable();
+      return ColonnadeTable.this.newScanBuilder(given);
+    }
+
+    @Override
+    public Opened openToChange(CaseInsensitiveStringMap given) {
+      requireChangeable();
+      Options operation = OptionParser.parse(given.asCaseSensitiveMap());
+      SessionSettings session = SessionSettings.active();
+      Options options = address.layer(operation, session);
+      Table table = reconnect(operation);
+      return new Opened(
+          table,
+          QueryScope.current().pin(address.with(settings(operation)).snapshotKey(table), table),
+          options,
+          session.zone(),
+          () -> address.confirmEmptying("A DELETE whose condition names no column of", options));
+    }
+
+    private void requireChangeable() {
+      requirePresent();
+      if (!shown.equals(stored)) {
+        throw new ColonnadeException(
+            ("Cannot change single rows of %s through a view or as a column family. Change the table"
+                    + " itself; a family takes INSERT, and DELETE by key and name")
+                .formatted(name()));
+      }
     }
   }
 }

@@ -41,6 +41,20 @@ public final class Deletions {
   }
 
   /**
+   * Whether tombstones alone can delete the rows, with nothing read.
+   *
+   * @throws ColonnadeException if the condition names a key that no row can have
+   */
+  public static boolean areTombstones(Table table, Predicate[] predicates) {
+    try {
+      var unused = of(table, predicates);
+      return true;
+    } catch (NeedsRows e) {
+      return false;
+    }
+  }
+
+  /**
    * The rows to delete; no keys if the condition can match nothing.
    *
    * @throws ColonnadeException if the condition is not one of keys and clustering ranges
@@ -89,7 +103,7 @@ public final class Deletions {
 
   private static void requireNameable(TableSchema schema, Column key) {
     if (FrozenKeys.isAmbiguous(key)) {
-      throw new ColonnadeException(
+      throw new NeedsRows(
           ("Cannot delete from %s: its partition key %s is a %s, whose equal values can be stored as"
                   + " different keys, as 1.0 and 1.00 are. Delete through CQL, or overwrite the table"
                   + " with the rows to keep")
@@ -165,12 +179,21 @@ public final class Deletions {
         schema.clustering().isEmpty()
             ? ""
             : ", and may restrict " + names(schema.clustering()) + " in that order";
-    return new ColonnadeException(
-        "Cannot delete from %s: %s. A DELETE must give %s with = or IN%s"
+    return new NeedsRows(
+        "Cannot delete from %s: %s. Through a view, a DELETE must give %s with = or IN%s"
             .formatted(schema.qualifiedName(), reason, names(schema.partitionKey()), ranges));
   }
 
   private static String names(List<Column> columns) {
     return String.join(", ", columns.stream().map(Column::name).toList());
+  }
+
+  /** The condition is valid, but only reading the table can tell which rows meet it. */
+  private static final class NeedsRows extends ColonnadeException {
+    private static final long serialVersionUID = 1L;
+
+    NeedsRows(String message) {
+      super(message);
+    }
   }
 }

@@ -9,7 +9,6 @@ import io.colonnade.storage.table.Table;
 import io.colonnade.storage.table.TableSnapshot;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
@@ -96,7 +95,7 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return Metrics.supported(TaskWriters.COUNTED);
+    return Metrics.supported(TaskWriters.counted());
   }
 
   @Override
@@ -115,12 +114,12 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
       @Override
       public void commit(WriterCommitMessage[] messages) {
-        running().commit(receipts(messages), CellJob.on(SparkSession.active()));
+        running().commit(TaskWriters.receipts(messages), CellJob.on(SparkSession.active()));
       }
 
       @Override
       public void abort(WriterCommitMessage[] messages) {
-        running().abort(receipts(messages));
+        running().abort(TaskWriters.receipts(messages));
       }
     };
   }
@@ -140,12 +139,12 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
       @Override
       public void commit(long epoch, WriterCommitMessage[] messages) {
-        running().commit(receipts(messages), CellJob.on(SparkSession.active()));
+        running().commit(TaskWriters.receipts(messages), CellJob.on(SparkSession.active()));
       }
 
       @Override
       public void abort(long epoch, WriterCommitMessage[] messages) {
-        running().abort(receipts(messages));
+        running().abort(TaskWriters.receipts(messages));
       }
 
       @Override
@@ -208,13 +207,5 @@ final class ColonnadeWrite implements RequiresDistributionAndOrdering {
 
   private TableWrite running() {
     return Objects.requireNonNull(running, "the write has not started");
-  }
-
-  /** A task that did not finish has a null message. */
-  private static List<TableWrite.Receipt> receipts(WriterCommitMessage[] messages) {
-    return Arrays.stream(messages)
-        .filter(Objects::nonNull)
-        .map(message -> ((TaskWriters.Finished) message).receipt())
-        .toList();
   }
 }

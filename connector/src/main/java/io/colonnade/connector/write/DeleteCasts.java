@@ -2,6 +2,7 @@ package io.colonnade.connector.write;
 
 import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.storage.ColonnadeException;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -12,7 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
-import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.types.StringType;
 
 /**
@@ -25,10 +26,11 @@ public final class DeleteCasts {
 
   /** Refuses the running DELETE if it compares a column with a literal that it can never equal. */
   public static void requireExact(String table) {
-    QueryExecution query = RunningCommand.execution();
-    if (query != null && query.analyzed() instanceof DeleteFromTable delete) {
-      Trees.find(delete.condition(), Expression.class).forEach(node -> check(table, node));
-    }
+    Stream.concat(
+            RunningCommand.analyzed(DeleteFromTable.class).stream().map(DeleteFromTable::condition),
+            RunningCommand.analyzed(WriteDelta.class).stream().map(WriteDelta::condition))
+        .flatMap(condition -> Trees.find(condition, Expression.class).stream())
+        .forEach(node -> check(table, node));
   }
 
   private static void check(String table, Expression node) {

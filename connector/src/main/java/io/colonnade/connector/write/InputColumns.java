@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param writetimeOrdinal the place of each row's write time, or {@link #ABSENT}
  * @param ttlOrdinal the place of each row's TTL, or {@link #ABSENT}
  */
-record InputColumns(
+public record InputColumns(
     String table,
     StructType data,
     List<Column> columns,
@@ -35,6 +35,14 @@ record InputColumns(
     implements Serializable {
 
   static final int ABSENT = -1;
+
+  /** Takes some columns from rows that have all of the table's, under their exact names. */
+  public static InputColumns named(
+      TableSchema schema, StructType data, List<Column> columns, WriteOptions options) {
+    List<Integer> ordinals = columns.stream().map(Column::name).map(data::fieldIndex).toList();
+    return new InputColumns(
+        schema.qualifiedName(), data, columns, ordinals, ABSENT, ABSENT, options, true);
+  }
 
   static InputColumns match(
       TableSchema schema, StructType data, WriteOptions options, boolean byName) {

@@ -1,5 +1,8 @@
 package io.colonnade.connector.write;
 
+import io.colonnade.connector.catalyst.Trees;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
@@ -20,6 +23,13 @@ import org.jspecify.annotations.Nullable;
  * to a catalog or a write.
  */
 public final class RunningCommand {
+  /** The parts of Spark's analyzer that resolve the assignments of an UPDATE or a MERGE. */
+  private static final Pattern ASSIGNING =
+      Pattern.compile("UpdateTable|MergeIntoTable|ResolveReferences");
+
+  /** Enough to reach from here, through the table and its relation, to whoever asked. */
+  private static final int CALLERS = 12;
+
   private RunningCommand() {}
 
   /** Whether the command is a CREATE TABLE in SQL, as opposed to a call on a DataFrame's writer. */
@@ -41,6 +51,35 @@ public final class RunningCommand {
     return query != null
         && query.logical() instanceof DeleteFromTable
         && !query.tracker().phases().contains(QueryPlanningTracker.OPTIMIZATION());
+  }
+
+  /**
+   * Whether it is for an UPDATE or a MERGE that Spark asks if a table accepts any schema. It leaves
+   * the assignments to such a table unresolved, and only the caller tells the statement apart from
+   * an INSERT. If a version of Spark asked from elsewhere, it would refuse those two statements.
+   */
+  public static boolean isResolvingAssignments() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(CALLERS)
+                    .dropWhile(frame -> !frame.getMethodName().equals("skipSchemaResolution"))
+                    .map(StackWalker.StackFrame::getClassName)
+                    .dropWhile(name -> name.contains("DataSourceV2Relation"))
+                    .limit(1)
+                    .anyMatch(ASSIGNING.asPredicate()));
+  }
+
+  /** The nodes of a class in the command's analyzed plan; none if the command is hidden. */
+  public static <N> List<N> analyzed(Class<N> type) {
+    QueryExecution query = execution();
+    return query == null ? List.of() : Trees.find(query.analyzed(), type);
+  }
+
+  /** Whether the command is a DELETE that Spark cannot run row by row, as through a SQL view. */
+  public static boolean isDeleteByFilters() {
+    return !analyzed(DeleteFromTable.class).isEmpty();
   }
 
   /** The SQL text in which Spark is resolving a table's name; empty for a DataFrame. */

@@ -24,7 +24,7 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampType;
 
 /** Serializes Spark's rows into one reused buffer and hands them to a writer. */
-final class SparkRowEncoder {
+public final class SparkRowEncoder {
   private static final int MAX_SHOWN = 100;
 
   private final InputColumns input;
@@ -35,7 +35,7 @@ final class SparkRowEncoder {
   private final ControlValue ttl;
   private final Values values = new Values();
 
-  SparkRowEncoder(InputColumns input) {
+  public SparkRowEncoder(InputColumns input) {
     this.input = input;
     WriteOptions options = input.options();
     ordinals = input.ordinals().stream().mapToInt(Integer::intValue).toArray();
@@ -54,7 +54,7 @@ final class SparkRowEncoder {
             Option.TTL, input.ttlOrdinal(), options.ttl().constant(), 0, WriteOptions.MAX_TTL);
   }
 
-  void write(InternalRow row, RowWriter writer) {
+  public void write(InternalRow row, RowWriter writer) {
     values.clear();
     int column = 0;
     try {

@@ -6,6 +6,9 @@ import io.colonnade.connector.metrics.Metrics;
 import io.colonnade.storage.table.Counters;
 import io.colonnade.storage.table.RowWriter;
 import io.colonnade.storage.table.TableWrite;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.write.DataWriter;
@@ -14,19 +17,30 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 
 /** Opens each task's writer on its executor. */
-record TaskWriters(TableWrite.Writers writers, InputColumns input)
+public record TaskWriters(TableWrite.Writers writers, InputColumns input)
     implements DataWriterFactory, StreamingDataWriterFactory {
-
-  static final Counters.Kind[] COUNTED = {
-    Counters.Kind.ROWS_WRITTEN,
-    Counters.Kind.BYTES_WRITTEN,
-    Counters.Kind.REQUESTS,
-    Counters.Kind.RETRIES
-  };
 
   /** Kryo cannot serialize a record, so this one uses Java's serialization. */
   @DefaultSerializer(JavaSerializer.class)
-  record Finished(TableWrite.Receipt receipt) implements WriterCommitMessage {}
+  public record Finished(TableWrite.Receipt receipt) implements WriterCommitMessage {}
+
+  /** What the metrics of a write show. */
+  public static Counters.Kind[] counted() {
+    return new Counters.Kind[] {
+      Counters.Kind.ROWS_WRITTEN,
+      Counters.Kind.BYTES_WRITTEN,
+      Counters.Kind.REQUESTS,
+      Counters.Kind.RETRIES
+    };
+  }
+
+  /** A task that did not finish has a null message. */
+  public static List<TableWrite.Receipt> receipts(WriterCommitMessage[] messages) {
+    return Arrays.stream(messages)
+        .filter(Objects::nonNull)
+        .map(message -> ((Finished) message).receipt())
+        .toList();
+  }
 
   @Override
   public DataWriter<InternalRow> createWriter(int partition, long attempt, long epoch) {
@@ -60,7 +74,7 @@ record TaskWriters(TableWrite.Writers writers, InputColumns input)
 
       @Override
       public CustomTaskMetric[] currentMetricsValues() {
-        return Metrics.current(counters, COUNTED);
+        return Metrics.current(counters, counted());
       }
     };
   }

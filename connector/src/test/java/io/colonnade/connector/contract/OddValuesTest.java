@@ -120,11 +120,12 @@ class OddValuesTest {
   }
 
   @Test
-  void aDeletionByADecimalKeyIsRefusedWithItsReason() {
+  void aDeletionByADecimalKeyThatWouldMissItsRowIsRefused() {
     node.execute("CREATE TABLE odd.prices (price decimal PRIMARY KEY)");
+    node.execute("INSERT INTO odd.prices (price) VALUES (1.00)");
 
     assertThatThrownBy(() -> spark.sql("DELETE FROM cluster.odd.prices WHERE price = 1"))
-        .hasMessageContainingAll("price is a decimal", "1.0 and 1.00", "through CQL");
+        .hasMessageContainingAll("as 1.00 is for 1.0", "asString");
   }
 
   private static void write(String table, String type, String order, List<String> values) {

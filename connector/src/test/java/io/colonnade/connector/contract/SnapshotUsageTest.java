@@ -103,6 +103,9 @@ class SnapshotUsageTest {
         List.of(
             "INSERT INTO backup.clinic.rates VALUES ('Ann', 1, 1)",
             "DELETE FROM backup.clinic.rates WHERE pet = 'Rex'",
+            "DELETE FROM backup.clinic.rates WHERE rate > 1",
+            "UPDATE backup.clinic.rates SET rate = 1",
+            "MERGE INTO backup.clinic.rates USING (SELECT * FROM range(1)) ON id = rate WHEN MATCHED THEN DELETE",
             "TRUNCATE TABLE live.clinic.rates",
             "DROP TABLE live.clinic.rates",
             "ALTER TABLE live.clinic.rates DROP COLUMN rate",

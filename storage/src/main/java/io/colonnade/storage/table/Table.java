@@ -56,6 +56,11 @@ public interface Table {
     return false;
   }
 
+  /** Whether scans cannot give the write times and TTLs of multi-cell columns. */
+  default boolean hidesElementTimes() {
+    return false;
+  }
+
   TableWrite write(WriteRequest request);
 
   /** Writes tombstones. A store writes them in one commit. */

@@ -16,6 +16,16 @@ public interface TableWrite {
     commit(receipts);
   }
 
+  /**
+   * Turns an append that has not started into a statement that also deletes rows, and updates the
+   * append's columns.
+   *
+   * @param operation what a store's history calls it
+   */
+  default TableEdit asEdit(String operation) {
+    throw new IllegalStateException("Only an append to a stored table can become an edit");
+  }
+
   /** False if retrying a task would apply its writes twice, as for counters. */
   default boolean mayRepeatTasks() {
     return true;

@@ -83,6 +83,11 @@ final class ClusterTable implements Table {
   }
 
   @Override
+  public boolean hidesElementTimes() {
+    return !connection.isCassandra5();
+  }
+
+  @Override
   public TableWrite write(WriteRequest request) {
     TableSchema current = requireWritable("write to", request.columns());
     // An overwrite's staging table must have the table's current columns and masks.

@@ -7,14 +7,17 @@ import io.colonnade.storage.backend.store.log.TimestampRange;
 import io.colonnade.storage.backend.store.log.Transaction;
 import io.colonnade.storage.backend.store.volume.Folder;
 import io.colonnade.storage.backend.store.write.AutoMaintenance;
+import io.colonnade.storage.backend.store.write.FileEditors;
 import io.colonnade.storage.backend.store.write.FileWriters;
 import io.colonnade.storage.backend.store.write.TaskFiles;
 import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
+import io.colonnade.storage.table.TableEdit;
 import io.colonnade.storage.table.TableWrite;
 import io.colonnade.storage.table.WriteRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An append, an overwrite, or the first write of a staged table. */
@@ -51,9 +54,45 @@ final class StoreWrite implements TableWrite {
 
   @Override
   public void commit(List<Receipt> receipts) {
-    TaskFiles files = new TaskFiles(transaction.workspace(), receipts);
+    commit(operation(), new TaskFiles(transaction.workspace(), receipts), next -> next);
+  }
+
+  @Override
+  public TableEdit asEdit(String operation) {
+    // It can be chosen now, since the commit fails if another has changed rows in between.
+    long deletions = Math.max(log.table().nowMicros(), base.marks().lastTimestamp() + 1);
+    FileEditors editors = new FileEditors(writers, deletions);
+    return new TableEdit() {
+      @Override
+      public Editors editors() {
+        return editors;
+      }
+
+      @Override
+      public void commit(List<Receipt> receipts) {
+        TaskFiles files = editors.files(receipts);
+        StoreWrite.this.commit(
+            operation,
+            files,
+            next -> {
+              if (!files.files().isEmpty()) {
+                requireUnchanged(next, "change the rows of", "after the statement had read it");
+              }
+              return next.withLastTimestamp(Math.max(deletions, next.marks().lastTimestamp()));
+            });
+      }
+
+      @Override
+      public void abort() {
+        transaction.abort();
+      }
+    };
+  }
+
+  private void commit(String operation, TaskFiles files, UnaryOperator<Manifest> prepare) {
     TimestampRange timestamps = new TimestampRange(log.table(), files.span(), files::stamp);
-    Manifest committed = transaction.commit(operation(), next -> apply(next, files, timestamps));
+    Manifest committed =
+        transaction.commit(operation, next -> apply(prepare.apply(next), files, timestamps));
     if (committed != null) {
       AutoMaintenance.afterCommit(log, committed, files.files());
     }
@@ -89,11 +128,8 @@ final class StoreWrite implements TableWrite {
       return null;
     }
     Manifest next = staged == null ? withSameColumns(current) : staged.applyTo(current);
-    if (replacesRows && current.marks().lastChange() > base.version()) {
-      throw new ColonnadeException(
-          ("Cannot overwrite %s: version %d changed it while this job ran, and would be lost."
-                  + " Nothing was written; run the job again")
-              .formatted(log.table(), current.marks().lastChange()));
+    if (replacesRows) {
+      requireUnchanged(current, "overwrite", "while this job ran, and would be lost");
     }
     if (request.overwrite()) {
       next = next.emptied();
@@ -103,6 +139,14 @@ final class StoreWrite implements TableWrite {
     }
     files.requirePresent();
     return timestamps.reserve(next).adding(files.files());
+  }
+
+  private void requireUnchanged(Manifest current, String verb, String when) {
+    if (current.marks().lastChange() > base.version()) {
+      throw new ColonnadeException(
+          "Cannot %s %s: version %d changed it %s. Nothing was written; run the job again"
+              .formatted(verb, log.table(), current.marks().lastChange(), when));
+    }
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.colonnade.storage.backend.cluster.write;
 
+import io.colonnade.storage.table.TableEdit;
 import io.colonnade.storage.table.TableWrite;
 import java.util.List;
 
@@ -11,6 +12,11 @@ public record DirectWrite(
   public Writers start() {
     onStart.run();
     return writers;
+  }
+
+  @Override
+  public TableEdit asEdit(String operation) {
+    return new ClusterEdit(writers, Timestamps.clock());
   }
 
   @Override
