@@ -31,6 +31,7 @@ public final class Benchmarks implements Runnable {
     WRITE("Writing files", StoreSuite::run),
     SCALE("Scale", ScaleSuite::run),
     RING("Backups of a ring", RingSuite::run),
+    CHANGES("Changes and differences", ChangesSuite::run),
     JOBS("Commands in a running Spark", JobSuites::files),
     COMMANDS("Commands through bin/colonnade", CommandSuite::files),
     EXPORT("Export beside a cluster", JobSuites::export),
