@@ -27,6 +27,7 @@ final class SparkReleasesIT {
     "io.colonnade.jobs.SimulationCommandsTest",
     "io.colonnade.jobs.IngestCommandTest",
     "io.colonnade.jobs.AnalysisCommandsTest",
+    "io.colonnade.jobs.AnalysisFunctionsTest",
     "io.colonnade.jobs.ExportCommandTest",
     "io.colonnade.jobs.SqlCommandTest",
     "io.colonnade.jobs.CommonOptionsTest",

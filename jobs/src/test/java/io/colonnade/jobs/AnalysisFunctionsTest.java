@@ -16,6 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,12 @@ final class AnalysisFunctionsTest {
     create("by_time", "time", "pet_chip_id");
   }
 
+  /** A command leaves a session of its own active. */
+  @BeforeEach
+  void activate() {
+    SparkSession.setActiveSession(spark);
+  }
+
   private static void create(String table, String key, String clustering) {
     spark.sql(
         ("CREATE TABLE wc.pets.%s (pet_chip_id string, time timestamp, heart_rate double)"
@@ -75,16 +82,17 @@ final class AnalysisFunctionsTest {
     }
   }
 
+  /** The fraction is exact in binary, since Spark's versions round others differently. */
   @Test
   void rollupsEqualSparksOwnAggregates() {
     String aggregates =
         """
         SELECT pet_chip_id, date_trunc('hour', time), count(*), min(heart_rate), max(heart_rate),
-          avg(heart_rate), percentile(heart_rate, 0.33)
+          avg(heart_rate), percentile(heart_rate, 0.375)
         FROM readings WHERE heart_rate BETWEEN 1 AND 172 GROUP BY 1, 2 ORDER BY 1, 2""";
     Dataset<Row> rollup =
         call(
-            "rollup(TABLE(%s), every => 'hour', percentiles => 33, valid => '0-172')",
+            "rollup(TABLE(%s), every => 'hour', percentiles => 37.5, valid => '0-172')",
             "wc.pets.heartrate_v2");
     assertThat(
             rollup

@@ -32,7 +32,7 @@ final class Quantiles {
     return size;
   }
 
-  /** Interpolates between the two nearest rates, to the same bits as Spark's {@code percentile}. */
+  /** Interpolates between the two nearest rates, as Spark's {@code percentile} does. */
   double at(double fraction) {
     if (!sorted) {
       Arrays.sort(others, 0, otherCount);

@@ -23,6 +23,7 @@ final class RollupFold extends BucketFold {
   private final Rollup rollup;
   private final ZoneId zone;
   private final FoldOutput output;
+  private final int columns;
   private final double[] fractions;
   private final Quantiles quantiles = new Quantiles();
 
@@ -36,6 +37,7 @@ final class RollupFold extends BucketFold {
     this.rollup = rollup;
     this.zone = zone;
     this.output = output;
+    columns = rollup.columns().fields().length;
     fractions =
         rollup.percentiles().stream().mapToDouble(p -> p.movePointLeft(2).doubleValue()).toArray();
   }
@@ -49,8 +51,12 @@ final class RollupFold extends BucketFold {
 
   @Override
   void emit() {
-    List<@Nullable Object> row = new ArrayList<>();
-    Collections.addAll(row, bucket.start(), readings, min, max, mean());
+    List<@Nullable Object> row = new ArrayList<>(columns);
+    row.add(bucket.start());
+    row.add(readings);
+    row.add(min);
+    row.add(max);
+    row.add(mean());
     for (double fraction : fractions) {
       row.add(quantiles.at(fraction));
     }
@@ -84,7 +90,7 @@ final class RollupFold extends BucketFold {
   /** Only rates are made up. The time that the last reading still covers is real. */
   private @Nullable Object[] filled(Bucket empty, Closed before, Closed after) {
     int rates = RATES_BESIDES_PERCENTILES + fractions.length;
-    List<@Nullable Object> row = new ArrayList<>();
+    List<@Nullable Object> row = new ArrayList<>(columns);
     Collections.addAll(row, empty.start(), 0L);
     // The last of the rates is the mean over time, which comes with the covered time.
     row.addAll(Collections.nCopies(rates - 1, null));

@@ -4,14 +4,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.util.Utils;
+import org.apache.spark.storage.DiskBlockManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,10 +87,11 @@ public final class SeriesBuffer implements Fold {
     block.asDoubleBuffer().put(size, values, 0, size);
     try {
       if (file == null) {
-        Path folder = Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
+        DiskBlockManager disk = SparkEnv.get().blockManager().diskBlockManager();
         file =
             FileChannel.open(
-                Files.createTempFile(folder, "series", null),
+                disk.createTempLocalBlock()._2().toPath(),
+                StandardOpenOption.CREATE_NEW,
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
