@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import io.colonnade.connector.buckets.BucketStrategy;
 import io.colonnade.connector.extension.ColonnadeRule;
 import io.colonnade.connector.extension.LookupStrategy;
+import io.colonnade.connector.extension.SeriesStrategy;
 import io.colonnade.connector.options.Secrets;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -22,6 +23,7 @@ public final class ColonnadeExtensions implements Function1<SparkSessionExtensio
     }
     extensions.injectPreCBORule(session -> new ColonnadeRule());
     extensions.injectPlannerStrategy(session -> new LookupStrategy());
+    extensions.injectPlannerStrategy(session -> new SeriesStrategy());
     extensions.injectPlannerStrategy(session -> new BucketStrategy());
     return BoxedUnit.UNIT;
   }

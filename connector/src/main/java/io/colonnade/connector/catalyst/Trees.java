@@ -45,7 +45,7 @@ public final class Trees {
   }
 
   /** Calls by reflection a method whose signature has a Scala sequence. */
-  public static Object call(Object target, String name, Object... arguments) {
+  public static Object call(Object target, String name, @Nullable Object... arguments) {
     for (Method method : METHODS.get(target.getClass()).getOrDefault(name, List.of())) {
       if (method.getParameterCount() == arguments.length) {
         try {

@@ -27,26 +27,30 @@ final class BucketExpressions {
    *
    * @param bucket a call that forms the same groups
    * @param value computes the original expression's value from that call
+   * @param time the column that is divided into buckets of the width
    */
-  record Rewritten(Expression bucket, Expression value) {}
+  record Rewritten(Expression bucket, Expression value, Attribute time, TimeBucket width) {}
 
   private BucketExpressions() {}
 
   static @Nullable Rewritten rewrite(Expression expression) {
-    Expression call = null;
     if (expression instanceof TruncTimestamp truncation
         && isTime(truncation.timestamp())
         && truncation.format() instanceof Literal literal
         && literal.value() instanceof UTF8String unit
         && TimeBucket.truncation(unit.toString(), truncation.zoneId()) != null
         && ClockChanges.matchesSpark(truncation, unit.toString())) {
-      call = call(truncation.zoneId(), false, unit.toString(), truncation.timestamp());
+      Expression call = call(truncation.zoneId(), false, unit.toString(), truncation.timestamp());
+      TimeBucket width = TimeBucket.parse(unit.toString(), truncation.zoneId());
+      return new Rewritten(call, call, (Attribute) truncation.timestamp(), width);
     } else if (expression instanceof Cast cast
         && isTime(cast.child())
         && cast.dataType().equals(DataTypes.DateType)) {
-      call = call(cast.zoneId(), true, "day", cast.child());
+      Expression call = call(cast.zoneId(), true, "day", cast.child());
+      return new Rewritten(
+          call, call, (Attribute) cast.child(), new TimeBucket.LocalDay(cast.zoneId()));
     }
-    return call != null ? new Rewritten(call, call) : window(expression);
+    return window(expression);
   }
 
   /**
@@ -69,7 +73,7 @@ final class BucketExpressions {
       return null;
     }
     Expression call = call(ZoneOffset.UTC, false, bucket.toString(), times.get(0));
-    return new Rewritten(call, withTime(expression, call));
+    return new Rewritten(call, withTime(expression, call), times.get(0), bucket);
   }
 
   /**

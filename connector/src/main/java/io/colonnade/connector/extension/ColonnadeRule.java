@@ -9,7 +9,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +42,6 @@ public final class ColonnadeRule extends Rule<LogicalPlan> {
     } else if (plan instanceof Command && !ScanUses.isWrite(plan)) {
       // The table under a command such as DELETE is its target, and is not scanned.
       return plan;
-    }
-    if (plan instanceof Window window && Relation.under(window.child()) != null) {
-      // A scan that computes the window is used in the way that the window was.
-      LogicalPlan pushed =
-          LagLeadPushdown.of((Window) Trees.mapChildren(plan, child -> rewrite(child, use, uses)));
-      if (pushed != null) {
-        return pushed;
-      }
     }
     Use below = uses.below(plan, use);
     LogicalPlan hinted = Trees.mapChildren(plan, child -> rewrite(child, below, uses));

@@ -1,6 +1,7 @@
 package io.colonnade.connector.extension;
 
 import io.colonnade.connector.catalyst.Trees;
+import io.colonnade.connector.catalyst.WholeGroups;
 import io.colonnade.connector.read.Hint;
 import io.colonnade.connector.read.Hint.Use;
 import java.util.HashMap;
@@ -67,7 +68,10 @@ final class ScanUses {
     // Spark turns a subquery into a join later on.
     if ((plan instanceof Project || plan instanceof Filter) && !hasSubquery(plan)) {
       return use;
-    } else if (plan instanceof Window) {
+    } else if (hasWindow(plan) && SeriesStep.of(plan) != null) {
+      // These operators need whole partitions, but neither buckets nor sorted keys.
+      return new Use(use.grouped(), true, 0);
+    } else if (plan instanceof Window || plan instanceof WholeGroups) {
       return Use.WINDOW;
     }
     boolean ignoresLayout =
@@ -76,6 +80,11 @@ final class ScanUses {
             || (plan instanceof Sort sort && sort.global())
             || (plan instanceof Aggregate aggregate && !mayGroupByKey(aggregate));
     return ignoresLayout ? Use.ROWS : Use.UNKNOWN;
+  }
+
+  private static boolean hasWindow(LogicalPlan plan) {
+    return plan instanceof Window
+        || (plan instanceof Aggregate aggregate && hasWindow(Trees.source(aggregate.child())));
   }
 
   private static boolean hasSubquery(LogicalPlan plan) {

@@ -10,7 +10,6 @@ import io.colonnade.connector.pushdown.Fields;
 import io.colonnade.storage.exec.Query;
 import io.colonnade.storage.exec.QueryPlan;
 import io.colonnade.storage.exec.operator.Aggregation;
-import io.colonnade.storage.exec.operator.LagLead;
 import io.colonnade.storage.exec.predicate.AccessPath;
 import io.colonnade.storage.exec.predicate.Condition;
 import io.colonnade.storage.model.schema.Values;
@@ -90,9 +89,9 @@ public final class ColonnadeScan
     return !plan.ends().equals(ScanRequest.Ends.ALL_ROWS);
   }
 
-  /** Whether the scan computes the {@code lag} and {@code lead} columns of a window. */
-  public boolean computesLagLead() {
-    return !query.lagLeads().isEmpty();
+  /** How the columns behave within a partition, or null if its rows may not come together. */
+  public @Nullable SeriesColumns series() {
+    return layout.series(plan);
   }
 
   ScanSource source() {
@@ -111,9 +110,7 @@ public final class ColonnadeScan
   public StructType readSchema() {
     Aggregation aggregation = query.aggregation();
     StructType schema = SparkTypes.toSpark(query.fields());
-    for (LagLead lagLead : query.lagLeads()) {
-      schema = schema.add(lagLead.name(), SparkTypes.toSpark(lagLead.field()));
-    }
+
     if (aggregation != null) {
       for (Aggregation.Group group : aggregation.groups()) {
         schema =

@@ -13,7 +13,6 @@ import io.colonnade.storage.exec.operator.Aggregation;
 import io.colonnade.storage.exec.operator.Aggregation.Aggregate;
 import io.colonnade.storage.exec.operator.Aggregation.Function;
 import io.colonnade.storage.exec.operator.Aggregation.Overflow;
-import io.colonnade.storage.exec.operator.LagLead;
 import io.colonnade.storage.exec.operator.Limit;
 import io.colonnade.storage.exec.predicate.AccessPath;
 import io.colonnade.storage.exec.predicate.Condition;
@@ -34,7 +33,6 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownTopN;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +62,7 @@ public final class ColonnadeScanBuilder
   private Hint.@Nullable Scope scope;
 
   private Hint.@Nullable FirstRows firstRows;
-  private Hint.@Nullable LagLeadWindow lagLeadWindow;
+
   private Overflow longSums = Overflow.DEFER;
   private Condition where = Condition.always();
   private List<Field> output;
@@ -96,8 +94,6 @@ public final class ColonnadeScanBuilder
       use = known;
     } else if (hint instanceof Hint.FirstRows known) {
       firstRows = known;
-    } else if (hint instanceof Hint.LagLeadWindow known) {
-      lagLeadWindow = known;
     } else {
       longSums = ((Hint.Sums) hint).overflow();
     }
@@ -111,6 +107,12 @@ public final class ColonnadeScanBuilder
   /** The size of the whole table in bytes, or a negative number if it is not known. */
   public long tableBytes() {
     return source.table().size().bytes();
+  }
+
+  /** What a scan of whole partitions would say of these columns. */
+  public @Nullable SeriesColumns series(List<String> columns) {
+    List<Field> named = columns.stream().map(fields::named).toList();
+    return SeriesColumns.of(source, SeriesColumns.plain(named), false);
   }
 
   /** The columns of the partition key if its values can be looked up, and otherwise none. */
@@ -203,11 +205,7 @@ public final class ColonnadeScanBuilder
 
   @Override
   public void pruneColumns(StructType required) {
-    List<StructField> stored = new ArrayList<>(List.of(required.fields()));
-    if (lagLeadWindow != null) {
-      lagLeadWindow.columns().forEach(added -> stored.removeIf(f -> f.name().equals(added.name())));
-    }
-    output = fields.prunedTo(stored);
+    output = fields.prunedTo(List.of(required.fields()));
   }
 
   @Override
@@ -215,7 +213,7 @@ public final class ColonnadeScanBuilder
     if (aggregation != null) {
       return completeScan != null && aggregation.complete() ? completeScan : aggregate(aggregation);
     }
-    ColonnadeScan scan = scan(new Query(output, lagLeads(), where, null, limit, perPartition()));
+    ColonnadeScan scan = scan(new Query(output, where, null, limit, perPartition()));
     if (scope == null && scan.buckets() != null) {
       BucketStrategy.addTo(SparkSession.active());
     }
@@ -248,31 +246,6 @@ public final class ColonnadeScanBuilder
     List<Field> sorted = first.order().stream().map(Limit.SortKey::field).toList();
     return !source.table().schema().clustering().stream()
         .allMatch(column -> sorted.contains(new Field.Value(column)));
-  }
-
-  /**
-   * The window's {@code lag} and {@code lead} calls, or none if the reader cannot compute all of
-   * them from nearby rows of the same partition.
-   */
-  private List<LagLead> lagLeads() {
-    Hint.LagLeadWindow wanted = lagLeadWindow;
-    Limit sorted = wanted == null || !pushdown ? null : Limits.of(wanted.order(), 0, fields);
-    if (wanted == null || sorted == null) {
-      return List.of();
-    }
-    List<Field> groups = wanted.groups().stream().map(fields::named).toList();
-    int direction = StoredOrder.direction(source.table().schema(), groups, sorted.order());
-    List<LagLead> lagLeads = new ArrayList<>();
-    for (Hint.LagLeadCall call : wanted.columns()) {
-      Field field = fields.named(call.column());
-      if (direction == 0
-          || field.isPerPartition()
-          || Math.abs((long) call.offset()) > LagLead.MAX_OFFSET) {
-        return List.of();
-      }
-      lagLeads.add(new LagLead(call.name(), field, direction * call.offset()));
-    }
-    return lagLeads;
   }
 
   /**
@@ -311,7 +284,7 @@ public final class ColonnadeScanBuilder
   }
 
   private ColonnadeScan aggregate(Aggregation computed) {
-    return scan(new Query(List.of(), List.of(), where, computed, null, List.of()));
+    return scan(new Query(List.of(), where, computed, null, List.of()));
   }
 
   private ColonnadeScan scan(Query query) {

@@ -14,13 +14,6 @@ public sealed interface Hint {
   record FirstRows(List<String> groups, List<List<SortOrder>> orders, int rows, boolean withTies)
       implements Hint {}
 
-  /** A window of {@code lag} and {@code lead} calls that the scan should compute. */
-  record LagLeadWindow(List<String> groups, List<SortOrder> order, List<LagLeadCall> columns)
-      implements Hint {}
-
-  /** A column's value {@code offset} rows later, or earlier if the offset is negative. */
-  record LagLeadCall(String name, String column, int offset) {}
-
   /** Whether the scan is in a correlated subquery. The extensions tell this to every scan. */
   record Scope(boolean correlated) implements Hint {}
 

@@ -141,7 +141,7 @@ public final class LookupTable {
   }
 
   private static Query rows(Query query, List<Limit> perPartition) {
-    return new Query(query.fields(), List.of(), query.where(), null, null, perPartition);
+    return new Query(query.fields(), query.where(), null, null, perPartition);
   }
 
   /** Opens lookups on executors. */

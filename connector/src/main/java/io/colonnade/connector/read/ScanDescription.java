@@ -54,7 +54,7 @@ final class ScanDescription {
     if (!ends.equals(Ends.ALL_ROWS)) {
       add("rows of each partition", "first " + ends.first() + " and last " + ends.last());
     }
-    addList("shifted by rows", query.lagLeads());
+
     Aggregation aggregation = query.aggregation();
     if (aggregation != null) {
       add(

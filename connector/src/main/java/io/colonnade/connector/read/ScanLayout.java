@@ -6,6 +6,7 @@ import io.colonnade.connector.pushdown.Limits;
 import io.colonnade.storage.exec.Query;
 import io.colonnade.storage.exec.QueryPlan;
 import io.colonnade.storage.exec.StoredOrder;
+import io.colonnade.storage.exec.operator.Aggregation;
 import io.colonnade.storage.exec.operator.Limit.SortKey;
 import io.colonnade.storage.exec.predicate.AccessPath;
 import io.colonnade.storage.model.schema.Column;
@@ -41,6 +42,9 @@ final class ScanLayout {
   /** The field that decides a row's bucket, or null if no buckets are requested. */
   private final @Nullable Field bucketed;
 
+  /** What the output is like if partitions are whole, or null if nothing above can use that. */
+  private final @Nullable SeriesColumns series;
+
   private final boolean completesGroups;
   private final Splitting requestedSplitting;
 
@@ -52,7 +56,16 @@ final class ScanLayout {
     Set<String> masked = source.table().maskedColumns();
     List<Field> sorted = query.fields().stream().filter(f -> !masked.contains(f.name())).toList();
     order = bucketed instanceof Field.Value ? StoredOrder.order(schema, sorted) : List.of();
-    completesGroups = query.aggregation() != null && query.aggregation().complete();
+    Aggregation aggregation = query.aggregation();
+    completesGroups = aggregation != null && aggregation.complete();
+    boolean keepsRowOrder = query.limit() == null && (aggregation == null || completesGroups);
+    series =
+        keepsRowOrder && (use.grouped() || use.wholePartitions())
+            ? SeriesColumns.of(
+                source,
+                aggregation == null ? SeriesColumns.plain(query.fields()) : aggregation.groups(),
+                path.isSingleKey())
+            : null;
     int parallelism = SparkSession.active().sparkContext().defaultParallelism();
     requestedSplitting =
         new Splitting(
@@ -61,7 +74,7 @@ final class ScanLayout {
             options.splitCount(),
             bucketed == null ? 0 : buckets(source, path, parallelism, use.joinedBytes()),
             !order.isEmpty(),
-            bucketed != null && use.wholePartitions());
+            use.wholePartitions() && (bucketed != null || series != null));
   }
 
   Splitting requestedSplitting() {
@@ -79,13 +92,20 @@ final class ScanLayout {
         requestedSplitting.wholePartitions()
             || buckets(reported) > 0
             || !order(reported).isEmpty()
+            || series(reported) != null
             || completesGroups);
   }
 
-  /** Whether a runtime-filtered plan has the buckets and order that were reported to Spark. */
+  @Nullable SeriesColumns series(QueryPlan plan) {
+    return plan.scan().guarantees().wholePartitions() ? series : null;
+  }
+
+  /** Whether a runtime-filtered plan has the layout that was reported to Spark. */
   boolean canReplace(QueryPlan reported, QueryPlan narrowed) {
     return narrowed.scan().splits().isEmpty()
-        || (buckets(narrowed) == buckets(reported) && order(narrowed).containsAll(order(reported)));
+        || (buckets(narrowed) == buckets(reported)
+            && (series(reported) == null || series(narrowed) != null)
+            && order(narrowed).containsAll(order(reported)));
   }
 
   @Nullable Buckets reportedBuckets(QueryPlan plan) {

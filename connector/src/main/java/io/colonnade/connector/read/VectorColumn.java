@@ -38,6 +38,11 @@ final class VectorColumn extends ColumnVector {
   /** Each row's index in the vector, if the vector holds one value for a whole run of rows. */
   private final int @Nullable [] entries;
 
+  /** The rows of a run share one string, so an operator sees at once that the key is the same. */
+  private @Nullable UTF8String runText;
+
+  private int runOfText = END;
+
   private VectorColumn(
       DataType type, Vector vector, int @Nullable [] entries, VectorColumn... children) {
     super(type);
@@ -135,9 +140,18 @@ final class VectorColumn extends ColumnVector {
 
   @Override
   public @Nullable UTF8String getUTF8String(int row) {
+    if (entries == null) {
+      return text(row);
+    } else if (entries[row] != runOfText) {
+      runOfText = entries[row];
+      runText = text(runOfText);
+    }
+    return runText;
+  }
+
+  private @Nullable UTF8String text(int entry) {
     BytesVector text = (BytesVector) vector;
-    int entry = entry(row);
-    return isNullAt(row)
+    return hasNull && text.isNull(entry)
         ? null
         : UTF8String.fromBytes(text.bytes(), text.offset(entry), text.length(entry));
   }

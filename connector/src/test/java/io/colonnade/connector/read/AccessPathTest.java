@@ -64,10 +64,10 @@ class AccessPathTest {
           SELECT * FROM (SELECT *, rank() OVER (PARTITION BY pet ORDER BY time DESC) n FROM readings) WHERE n = 1 | first 0 and last 1
           SELECT pet, max_by(hr, time) FROM readings GROUP BY pet      | first 0 and last 1
           SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY pet ORDER BY time DESC) n FROM readings) WHERE n <= 2 | first 0 and last 2
-          SELECT lag(hr) OVER (PARTITION BY pet ORDER BY time) FROM readings            | shifted by rows: [hr - 1]
-          SELECT lag(hr, 2) OVER (PARTITION BY pet ORDER BY time) FROM newest_first     | shifted by rows: [hr + 2]
-          SELECT lag(hr, 1, 0) OVER (PARTITION BY pet ORDER BY time) FROM readings      | Window [lag(
-          SELECT lag(hr) OVER (PARTITION BY pet ORDER BY time) AS HR FROM readings WHERE hr % 2 = 0 | Window [lag(
+          SELECT lag(hr) OVER (PARTITION BY pet ORDER BY time) FROM readings            | SeriesWindow [lag(
+          SELECT lag(hr, 2) OVER (PARTITION BY pet ORDER BY time) FROM newest_first     | MIRRORED
+          SELECT lag(hr, 1, 0) OVER (PARTITION BY pet ORDER BY hr) FROM readings        | - Window [lag(
+          SELECT lag(hr) OVER (PARTITION BY pet ORDER BY time) AS HR FROM readings WHERE hr % 2 = 0 | SeriesWindow [lag(
           SELECT pet, hr FROM readings ORDER BY hr                                      | splits: 1, asOf
           SELECT hr, count(DISTINCT steps), min(pet) FROM readings GROUP BY hr          | splits: 1, asOf
           SELECT date_trunc('HOUR', time), avg(hr) FROM readings GROUP BY 1             | partial aggregate: [sum(hr), count(hr)], group by: [time by hour in

@@ -154,6 +154,8 @@ final class RandomQueries {
             : List.of("min", "max", "count");
     if (random.nextInt(12) == 0) {
       return "count(DISTINCT " + column.name() + ")";
+    } else if (number && random.nextInt(4) == 0) {
+      return "percentile(" + column.name() + pick(List.of(", 0.5)", ", array(0.1, 1))"));
     }
     return random.nextInt(6) == 0 ? "count(*)" : pick(functions) + "(" + column.name() + ")";
   }
@@ -222,22 +224,37 @@ final class RandomQueries {
             && table.primaryKey().stream()
                 .noneMatch(column -> List.of("float", "double", "decimal").contains(column.type()));
     List<String> functions = new ArrayList<>();
-    boolean neighbours = random.nextInt(4) > 0;
+    boolean neighbours = random.nextBoolean();
+    String frame =
+        neighbours
+            ? ""
+            : pick(
+                unique
+                    ? List.of("", " ROWS 2 PRECEDING", " ROWS BETWEEN 1 PRECEDING AND 3 FOLLOWING")
+                    : List.of("", " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"));
     for (int i = random.nextInt(2); i >= 0; i--) {
       functions.add(
           neighbours
               ? pick(List.of("lag(", "lead("))
                   + (unique ? pick(table.columns()) : pick(order)).name()
                   + pick(List.of(")", ")", ", 2)", ", 0)", ", -3)"))
-              : "count(" + pick(table.columns()).name() + ")");
+              : framed(pick(table.columns())));
     }
-    return "SELECT %1$s, %2$s, %3$s OVER w%4$s WINDOW w AS (PARTITION BY %1$s ORDER BY %5$s)"
+    return "SELECT %1$s, %2$s, %3$s OVER w%4$s WINDOW w AS (PARTITION BY %1$s ORDER BY %5$s%6$s)"
         .formatted(
             names(table.key()),
             names(order),
             String.join(" OVER w, ", functions),
             from(table, 5),
-            order(order));
+            order(order),
+            frame);
+  }
+
+  /** Only small integers are added, whose sum does not depend on the order of rows that tie. */
+  private String framed(Col column) {
+    boolean small = List.of("int", "smallint").contains(column.type());
+    List<String> functions = List.of("count", "min", "max", "sum", "avg");
+    return pick(functions.subList(0, small ? 5 : 3)) + "(" + column.name() + ")";
   }
 
   private String threeTables() {

@@ -1,7 +1,6 @@
 package io.colonnade.storage.exec;
 
 import io.colonnade.storage.exec.operator.Aggregation;
-import io.colonnade.storage.exec.operator.LagLead;
 import io.colonnade.storage.exec.operator.Limit;
 import io.colonnade.storage.exec.predicate.Condition;
 import io.colonnade.storage.model.schema.Column;
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * What to compute from a table. Equal queries give equal rows.
  *
  * @param fields the output, unless there is an aggregation
- * @param lagLeads lag and lead columns, which follow the fields in the output. If there are any,
- *     the fields include the whole partition key
  * @param limit lets each split leave out the rows beyond it. It is never combined with an
  *     aggregation
  * @param perPartition if it is not empty, the caller needs only those rows of each partition that
@@ -24,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Query(
     List<Field> fields,
-    List<LagLead> lagLeads,
     Condition where,
     @Nullable Aggregation aggregation,
     @Nullable Limit limit,
@@ -43,7 +39,7 @@ public record Query(
   public List<Column> columns() {
     List<Field> used = new ArrayList<>(aggregation == null ? fields : aggregation.inputs());
     used.addAll(where.fields());
-    lagLeads.forEach(lagLead -> used.add(lagLead.field()));
+
     if (limit != null) {
       limit.order().forEach(key -> used.add(key.field()));
     }
@@ -52,7 +48,6 @@ public record Query(
 
   /** Returns this query with another condition added. */
   public Query narrowed(Condition more) {
-    return new Query(
-        fields, lagLeads, Condition.and(List.of(where, more)), aggregation, limit, perPartition);
+    return new Query(fields, Condition.and(List.of(where, more)), aggregation, limit, perPartition);
   }
 }

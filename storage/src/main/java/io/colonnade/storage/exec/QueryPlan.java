@@ -1,7 +1,6 @@
 package io.colonnade.storage.exec;
 
 import io.colonnade.storage.exec.operator.Aggregation;
-import io.colonnade.storage.exec.operator.LagLead;
 import io.colonnade.storage.exec.operator.Limit;
 import io.colonnade.storage.exec.operator.Pipeline;
 import io.colonnade.storage.exec.predicate.AccessPath;
@@ -48,8 +47,7 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
     Limit limit = query.limit();
     List<Field> fields = new ArrayList<>();
     addMissing(fields, aggregation == null ? query.fields() : aggregation.inputs());
-    int outputFields = fields.size();
-    addMissing(fields, query.lagLeads().stream().map(LagLead::field).toList());
+
     if (limit != null) {
       addMissing(fields, limit.order().stream().map(Limit.SortKey::field).toList());
     }
@@ -58,17 +56,14 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
 
     Ends ends = PartitionEnds.of(table.schema(), query, path);
     boolean stopsEarly = limit != null && limit.order().isEmpty() && path.residual().isAlways();
-    // Lag and lead need whole partitions. If only a partition's ends are read, it is not worth
-    // splitting.
+    // If only a partition's ends are read, it is not worth splitting.
     ScanRequest request =
         new ScanRequest(
             List.copyOf(fields),
             path.keys(),
             path.slices(),
             now,
-            ends.equals(Ends.ALL_ROWS) && query.lagLeads().isEmpty()
-                ? requested
-                : requested.withWholePartitions(),
+            ends.equals(Ends.ALL_ROWS) ? requested : requested.withWholePartitions(),
             ends,
             limit != null && stopsEarly ? Math.max(1, limit.rows()) : ScanRequest.UNLIMITED,
             matches(table, path.residual()));
@@ -80,10 +75,8 @@ public record QueryPlan(AccessPath path, Ends ends, ScanPlan<BatchReader> scan) 
         new Pipeline(
             source.readers(),
             request.fields(),
-            outputFields,
             filteredFields,
             path.residual(),
-            query.lagLeads(),
             aggregation,
             limit);
     List<Split> splits = source.splits();

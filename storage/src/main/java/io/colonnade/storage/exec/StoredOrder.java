@@ -82,7 +82,7 @@ public final class StoredOrder {
   }
 
   /** The leading clustering columns that Spark sorts in the same order as Cassandra. */
-  private static List<Column> orderedClustering(TableSchema schema) {
+  public static List<Column> orderedClustering(TableSchema schema) {
     return schema.clustering().stream()
         .limit(SliceReduction.hasShortRows(schema) ? 1 : Long.MAX_VALUE)
         .takeWhile(column -> ShownOrder.equalsStoredOrder(column.type()))

@@ -11,8 +11,6 @@ import io.colonnade.storage.exec.operator.Aggregation.Function;
 import io.colonnade.storage.exec.operator.Aggregation.Group;
 import io.colonnade.storage.exec.operator.Aggregation.Overflow;
 import io.colonnade.storage.exec.operator.FilterOperator;
-import io.colonnade.storage.exec.operator.LagLead;
-import io.colonnade.storage.exec.operator.LagLeadOperator;
 import io.colonnade.storage.exec.operator.Limit;
 import io.colonnade.storage.exec.operator.Limit.SortKey;
 import io.colonnade.storage.exec.operator.LimitOperator;
@@ -101,28 +99,6 @@ class OperatorsTest {
           .as("%s", keys)
           .isEqualTo(input.rows.stream().sorted(order).limit(rows).toList());
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("inputs")
-  void shift(Input input) {
-    int[] offsets = new Random(input.seed).ints(2, -6, 7).toArray();
-    List<LagLead> lagLeads =
-        IntStream.of(offsets).mapToObj(n -> new LagLead("s", FIELDS.get(V), n)).toList();
-    List<List<Integer>> expected = new ArrayList<>();
-    for (int i = 0; i < input.rows.size(); i++) {
-      List<Integer> row = new ArrayList<>(input.rows.get(i).subList(K, T + 1));
-      for (int offset : offsets) {
-        int other = i + offset;
-        boolean exists =
-            other >= 0
-                && other < input.rows.size()
-                && input.rows.get(other).get(K).equals(row.get(K));
-        row.add(exists ? input.rows.get(other).get(V) : null);
-      }
-      expected.add(row);
-    }
-    assertThat(read(new LagLeadOperator(input.open(), FIELDS, 2, lagLeads))).isEqualTo(expected);
   }
 
   @ParameterizedTest

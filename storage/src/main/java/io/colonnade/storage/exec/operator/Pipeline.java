@@ -15,16 +15,13 @@ import org.jspecify.annotations.Nullable;
  * query's output.
  *
  * @param fields the fields that the back end reads
- * @param outputFields how many leading fields are in the output, before any lag and lead columns
  * @param filteredFields how many leading fields are still needed after the filter
  */
 public record Pipeline(
     ScanPlan.Readers<BatchReader> source,
     List<Field> fields,
-    int outputFields,
     int filteredFields,
     Condition filter,
-    List<LagLead> lagLeads,
     @Nullable Aggregation aggregation,
     @Nullable Limit limit)
     implements ScanPlan.Readers<BatchReader> {
@@ -52,9 +49,7 @@ public record Pipeline(
     if (aggregation != null) {
       return new AggregateOperator(reader, fields, aggregation);
     }
-    if (!lagLeads.isEmpty()) {
-      return new LagLeadOperator(reader, fields.subList(0, filteredFields), outputFields, lagLeads);
-    }
+
     if (limit == null) {
       return reader;
     }

@@ -3,12 +3,17 @@ package io.colonnade.storage.exec.operator;
 import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.ScalarType;
 import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A way to divide time into buckets. {@link BucketCursor} applies it. */
@@ -16,6 +21,31 @@ public sealed interface TimeBucket extends Serializable {
   /** The type of a bucket's value: a timestamp for its first instant, or a date. */
   default ScalarType type() {
     return ScalarType.TIMESTAMP;
+  }
+
+  /**
+   * Whether a later instant is never in an earlier bucket. It can be in a zone whose clocks were
+   * once set back across the start of one, for example from 00:01 to 23:01.
+   */
+  default boolean isMonotonic() {
+    if (this instanceof Fixed) {
+      return true;
+    }
+    ZoneId zone = this instanceof Calendar calendar ? calendar.zone() : ((LocalDay) this).zone();
+    BucketCursor cursor = new BucketCursor(this);
+    return clockChanges(zone)
+        .map(change -> TimeUnit.SECONDS.toMicros(change.toEpochSecond()))
+        .allMatch(at -> cursor.of(at - 1) <= cursor.of(at));
+  }
+
+  /** A zone's changes of offset, until its yearly rule has fallen on every date that it can. */
+  static Stream<ZoneOffsetTransition> clockChanges(ZoneId zone) {
+    ZoneRules rules = zone.getRules();
+    Instant last = Instant.parse("2130-01-01T00:00:00Z");
+    return Stream.iterate(
+        rules.nextTransition(Instant.parse("1800-01-01T00:00:00Z")),
+        change -> change != null && change.getInstant().isBefore(last),
+        change -> rules.nextTransition(change.getInstant()));
   }
 
   /** The units of the calendar and the clock whose start depends on the time zone. */
