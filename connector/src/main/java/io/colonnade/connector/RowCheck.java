@@ -19,6 +19,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -37,7 +38,10 @@ public final class RowCheck implements Serializable {
   private final TableSchema schema;
 
   private RowCheck(TableSchema schema) {
-    this.schema = schema;
+    Stream<Column> others = schema.columns().stream().filter(column -> !column.isPrimaryKey());
+    this.schema =
+        schema.withColumns(
+            Stream.concat(schema.primaryKey().stream(), others).toList(), schema.layout());
   }
 
   /** The checks of {@code catalog.keyspace.table}, in one of the session's catalogs. */
@@ -45,7 +49,10 @@ public final class RowCheck implements Serializable {
     return new RowCheck(Maintenance.address(SessionSettings.of(spark), table).require().schema());
   }
 
-  /** The table's columns as they are read. Other methods number the columns in this order. */
+  /**
+   * The table's columns as they are read, the key first. Other methods number the columns in this
+   * order.
+   */
   public StructType columns() {
     return SparkTypes.toSpark(SparkTypes.dataFields(schema, Set.of()));
   }

@@ -15,6 +15,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.time.LocalTime;
 import java.time.format.DateTimeParseException;
+import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -112,6 +113,9 @@ final class TextEncoders {
   private static final class Uuid implements ValueEncoder {
     private final boolean timeBased;
     private final byte[] characters = new byte[UuidText.CHARS];
+    private final UTF8String last = UTF8String.fromBytes(characters);
+    private final byte[] uuid = new byte[UuidText.BYTES];
+    private boolean parsed;
 
     Uuid(boolean timeBased) {
       this.timeBased = timeBased;
@@ -120,17 +124,26 @@ final class TextEncoders {
     @Override
     public void encodePresent(SpecializedGetters row, int ordinal, Values target) {
       UTF8String text = row.getUTF8String(ordinal);
+      // The rows of a partition repeat their key, and comparing is cheaper than parsing.
+      if (!(parsed && text.equals(last))) {
+        parse(text);
+      }
+      target.add(uuid, 0, UuidText.BYTES);
+    }
+
+    private void parse(UTF8String text) {
+      parsed = false;
       int length = text.numBytes();
       if (length == UuidText.CHARS) {
         text.writeToMemory(characters, Platform.BYTE_ARRAY_OFFSET);
       }
-      int at = target.reserve(UuidText.BYTES);
-      if (!UuidText.parse(characters, 0, length, target.bytes(), at)) {
+      if (!UuidText.parse(characters, 0, length, uuid, 0)) {
         throw new ColonnadeException("it is not a UUID");
       }
-      if (timeBased && !ScalarBytes.isTimeBased(target.bytes(), at)) {
+      if (timeBased && !ScalarBytes.isTimeBased(uuid, 0)) {
         throw new ColonnadeException("it is not a time-based UUID (version 1)");
       }
+      parsed = true;
     }
   }
 }

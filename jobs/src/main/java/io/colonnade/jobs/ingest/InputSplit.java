@@ -2,7 +2,6 @@ package io.colonnade.jobs.ingest;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
-import io.colonnade.jobs.ingest.formats.Columns;
 import io.colonnade.jobs.ingest.formats.FileRange;
 import io.colonnade.jobs.ingest.formats.Records;
 import java.io.IOException;
@@ -34,14 +33,5 @@ record InputSplit(int index, int fileIndex, InputFile file, FileRange range)
 
   Records open(Configuration conf) throws IOException {
     return file.format().open(range, conf);
-  }
-
-  /** A record's time, completed by its date where that has a column of its own. */
-  String time(List<String> cells) {
-    Columns columns = file.format().columns();
-    String time = cells.get(columns.time());
-    boolean timeOfDay =
-        columns.date() != Columns.ABSENT && (time.startsWith(":", 1) || time.startsWith(":", 2));
-    return timeOfDay ? cells.get(columns.date()) + " " + time : time;
   }
 }

@@ -4,8 +4,8 @@ import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Measure;
-import io.colonnade.jobs.ingest.shuffle.BlockShuffle;
-import io.colonnade.jobs.ingest.shuffle.PackedBlocks;
+import io.colonnade.jobs.ingest.shuffle.RunMerger;
+import io.colonnade.jobs.ingest.shuffle.SortedRun;
 import io.colonnade.jobs.ingest.time.DateOrder;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import io.colonnade.storage.ColonnadeException;
@@ -187,6 +187,8 @@ public final class ParsedInput implements AutoCloseable {
   /** One row for each pet and millisecond: the last in the input. A null is an empty cell. */
   public Dataset<Row> readings() {
     if (!WideReading.areNeeded(parse.files(), settings)) {
+      // Generated code would only queue each row on its way to the writer.
+      spark.conf().set("spark.sql.codegen.wholeStage", false);
       return packedReadings();
     }
     countDuplicates();
@@ -197,9 +199,9 @@ public final class ParsedInput implements AutoCloseable {
   }
 
   private Dataset<Row> packedReadings() {
-    return BlockShuffle.distinctReadings(
+    return RunMerger.distinctReadings(
         spark,
-        ParsePass.only(PackedBlocks.class, items),
+        ParsePass.only(SortedRun.class, items),
         parse.summaries().stream().flatMap(summary -> summary.samples.stream()).toList(),
         duplicatesByTask);
   }
@@ -207,8 +209,8 @@ public final class ParsedInput implements AutoCloseable {
   /** The pets whose ids were no UUIDs, if any, with the columns of {@link PetIds}. */
   public Optional<Dataset<Row>> originalIds() {
     JavaRDD<Row> ids =
-        ParsePass.only(PackedBlocks.class, items)
-            .flatMap(blocks -> blocks.originalIds().iterator())
+        ParsePass.only(SortedRun.class, items)
+            .flatMap(run -> run.originalIds().iterator())
             .map(id -> RowFactory.create(PetIds.uuid(id), id));
     StructType schema =
         new StructType().add(Readings.PET, "string").add(PetIds.ORIGINAL_ID, "string");

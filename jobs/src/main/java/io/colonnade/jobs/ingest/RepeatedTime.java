@@ -2,7 +2,8 @@ package io.colonnade.jobs.ingest;
 
 import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
-import io.colonnade.jobs.ingest.shuffle.BlockPacker;
+import io.colonnade.jobs.ingest.formats.TextSpan;
+import io.colonnade.jobs.ingest.shuffle.RunBuilder;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +34,7 @@ record RepeatedTime(
   @DefaultSerializer(JavaSerializer.class)
   record Hour(int file, String pet, long change) implements Serializable {}
 
-  /** The readings of one hour as blocks, or as bad lines if their order does not settle them. */
+  /** The readings of one hour as a run, or as bad lines if their order does not settle them. */
   static List<Serializable> settle(Iterable<RepeatedTime> hour) {
     List<RepeatedTime> readings = new ArrayList<>();
     hour.forEach(readings::add);
@@ -45,19 +46,19 @@ record RepeatedTime(
       readings.forEach(reading -> settled.add(reading.asBadLine));
       return settled;
     }
-    BlockPacker packer = new BlockPacker(readings.get(0).asBadLine.split());
+    RunBuilder runs = new RunBuilder(readings.get(0).asBadLine.split());
     for (int i = 0; i < readings.size(); i++) {
       RepeatedTime reading = readings.get(i);
       boolean later = oldestFirst > 0 ? i >= oldestFirst : i < newestFirst;
       long millis = reading.millis + (later ? reading.repeatMillis : 0);
-      packer.add(packer.pet(reading.id), millis, reading.rate);
+      runs.add(runs.pet(TextSpan.of(reading.id)), millis, reading.rate);
       if (!reading.values.isEmpty()) {
         BadLine place = reading.asBadLine;
         settled.add(
             WideReading.at(place.split(), place.line(), reading.hour.pet, millis, reading.values));
       }
     }
-    settled.add(packer.drain());
+    settled.add(runs.drain());
     return settled;
   }
 

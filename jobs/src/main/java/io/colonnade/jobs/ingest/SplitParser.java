@@ -9,9 +9,12 @@ import io.colonnade.jobs.ingest.formats.Measure;
 import io.colonnade.jobs.ingest.formats.RateParser;
 import io.colonnade.jobs.ingest.formats.RateTypes;
 import io.colonnade.jobs.ingest.formats.Records;
-import io.colonnade.jobs.ingest.shuffle.BlockPacker;
-import io.colonnade.jobs.ingest.shuffle.PackedBlocks;
+import io.colonnade.jobs.ingest.formats.TextSpan;
+import io.colonnade.jobs.ingest.shuffle.Pet;
 import io.colonnade.jobs.ingest.shuffle.RangeBounds;
+import io.colonnade.jobs.ingest.shuffle.RunBuilder;
+import io.colonnade.jobs.ingest.shuffle.Series;
+import io.colonnade.jobs.ingest.shuffle.SortedRun;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import java.io.IOException;
 import java.io.Serializable;
@@ -28,7 +31,7 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses every record of a split. It yields {@link PackedBlocks}, {@link RepeatedTime}s, {@link
+ * Parses every record of a split. It yields {@link SortedRun}s, {@link RepeatedTime}s, {@link
  * WideReading}s if asked and, if they are kept, {@link BadLine}s, and last of all one {@link
  * SplitSummary}.
  */
@@ -45,16 +48,19 @@ final class SplitParser implements Iterator<Serializable> {
   private final Columns columns;
   private final TimeParser times;
   private final RateParser rates = new RateParser();
-  private final BlockPacker packer;
+  private final RunBuilder runs;
   private final RangeBounds.Sampler sampler;
   private final SplitSummary summary = new SplitSummary();
   private final Queue<Serializable> ready = new ArrayDeque<>();
   private final RateTypes rateTypes;
   private final boolean wide;
   private final Map<Day, Integer> ratesOfDays = new HashMap<>();
+  private final TextSpan petCell = new TextSpan();
+  private final TextSpan timeCell = new TextSpan();
+  private final TextSpan rateCell = new TextSpan();
   private boolean finished;
 
-  private record Day(BlockPacker.Pet pet, long start) {}
+  private record Day(Pet pet, long start) {}
 
   /** Closes the records when it reaches their end. */
   SplitParser(InputSplit split, Records records, IngestSettings settings, boolean wide) {
@@ -66,7 +72,8 @@ final class SplitParser implements Iterator<Serializable> {
     this.columns = split.file().format().columns();
     this.times =
         new TimeParser(split.file().timeFormat(), columns.utc() ? ZoneOffset.UTC : settings.zone());
-    this.packer = new BlockPacker(split.index());
+    this.runs = new RunBuilder(split.index());
+    petCell.set(Objects.requireNonNullElse(settings.columns().pet(), ""));
     this.sampler = new RangeBounds.Sampler(split.index(), summary.samples);
   }
 
@@ -114,19 +121,19 @@ final class SplitParser implements Iterator<Serializable> {
         reject(new BadLine(split.index(), line, String.valueOf(e.getMessage()), records.text()));
       }
     }
-    if (packer.isFull()) {
+    if (runs.isFull()) {
       drain();
     }
   }
 
   private void drain() {
-    PackedBlocks blocks = packer.drain();
+    SortedRun run = runs.drain();
     ratesOfDays.clear();
-    blocks.sample(sampler);
-    blocks.originalIds().stream()
+    run.sample(sampler);
+    run.originalIds().stream()
         .limit(IDS_KEPT - summary.originalIds.size())
         .forEach(summary.originalIds::add);
-    ready.add(blocks);
+    ready.add(run);
   }
 
   private void parse(List<String> cells, long line) {
@@ -137,42 +144,61 @@ final class SplitParser implements Iterator<Serializable> {
       }
       return;
     }
-    String id =
-        columns.pet() == Columns.ABSENT
-            ? Objects.requireNonNull(settings.columns().pet())
-            : cells.get(columns.pet());
-    BlockPacker.Pet pet = packer.pet(id);
+    Pet pet =
+        runs.pet(columns.pet() == Columns.ABSENT ? petCell : petCell.set(cells, columns.pet()));
     if (columns.zone() != Columns.ABSENT) {
       times.useZone(Cells.at(cells, columns.zone()));
     }
-    String time = split.time(cells);
+    TextSpan time = time(cells);
     long millis = times.parse(time) + records.elapsedMillis();
-    int rate = rates.parse(cells.get(columns.rate()));
+    if (!Series.holds(millis)) {
+      throw new BadLineException("time", time.toString(), "lies thousands of years away");
+    }
+    int rate = rates.parse(rateCell.set(cells, columns.rate()));
     List<@Nullable String> values = wide ? values(cells, rate) : List.of();
     if (rate == RateParser.EMPTY && values.stream().allMatch(Objects::isNull)) {
       summary.emptyRates++;
       return;
     }
     if (times.dateOnly()) {
-      requireOneRateADay(new Day(pet, millis), time, rate);
+      requireOneRateADay(new Day(pet, millis), time.toString(), rate);
     }
     int repeat = times.repeatMillis();
     millis += settings.repeatedHour() == IngestSettings.Pass.LATER ? repeat : 0;
     count(pet, millis, rate, values);
-    // Wide readings are packed too, since the blocks also give the ids and count the duplicates.
+    // Wide readings are packed too, since the runs also give the ids and count the duplicates.
     int packedRate = Math.max(rate, 0);
     if (repeat != 0 && settings.repeatedHour() == null) {
       summary.repeatedTimes++;
       RepeatedTime.Hour hour =
           new RepeatedTime.Hour(split.fileIndex(), pet.uuid(), times.clockChange());
       ready.add(
-          new RepeatedTime(hour, id, millis, repeat, packedRate, values, unsettled(time, line)));
+          new RepeatedTime(
+              hour,
+              pet.id(),
+              millis,
+              repeat,
+              packedRate,
+              values,
+              unsettled(time.toString(), line)));
       return;
     }
-    packer.add(pet, millis, packedRate);
+    runs.add(pet, millis, packedRate);
     if (wide) {
       ready.add(WideReading.at(split.index(), line, pet.uuid(), millis, values));
     }
+  }
+
+  /** A record's time, completed by its date where that has a column of its own. */
+  private TextSpan time(List<String> cells) {
+    timeCell.set(cells, columns.time());
+    if (columns.date() != Columns.ABSENT) {
+      String time = timeCell.toString();
+      if (time.startsWith(":", 1) || time.startsWith(":", 2)) {
+        timeCell.set(cells.get(columns.date()) + " " + time);
+      }
+    }
+    return timeCell;
   }
 
   private List<@Nullable String> values(List<String> cells, int rate) {
@@ -203,7 +229,7 @@ final class SplitParser implements Iterator<Serializable> {
     }
   }
 
-  private void count(BlockPacker.Pet pet, long millis, int rate, List<@Nullable String> values) {
+  private void count(Pet pet, long millis, int rate, List<@Nullable String> values) {
     if (pet.markUsed()) {
       summary.extent.addPet(pet.fingerprint());
     }

@@ -23,7 +23,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reading with more than a block can pack: a rate with its fraction, or other measures.
+ * A reading with more than a run can pack: a rate with its fraction, or other measures.
  *
  * @param position greater for a reading from later in the input
  * @param values the rate and then each of the table's measures, as text or null

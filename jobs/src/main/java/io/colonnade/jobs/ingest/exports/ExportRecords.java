@@ -1,7 +1,7 @@
 package io.colonnade.jobs.ingest.exports;
 
 import io.colonnade.jobs.ingest.formats.BadLineException;
-import io.colonnade.jobs.ingest.formats.Cells;
+import io.colonnade.jobs.ingest.formats.CsvCells;
 import io.colonnade.jobs.ingest.formats.Records;
 import java.io.Closeable;
 import java.io.IOException;
@@ -41,7 +41,7 @@ abstract class ExportRecords implements Records {
   /** A line's cells, or none if its quotes are broken. */
   static List<String> split(String line, char separator) {
     try {
-      return Objects.requireNonNullElse(Cells.split(line, separator), List.of());
+      return Objects.requireNonNullElse(CsvCells.of(line, separator), List.of());
     } catch (BadLineException broken) {
       return List.of();
     }

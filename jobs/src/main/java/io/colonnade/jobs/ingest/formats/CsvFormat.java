@@ -24,6 +24,8 @@ public record CsvFormat(Columns columns, CsvHeader header) implements RecordForm
 
   private final class Reader extends CsvRecords {
     private final int minimumWidth = columns.minimumWidth();
+    private final boolean timeStartsWithDigit =
+        columns.names().get(columns.time()).matches("(?s)\\d.*");
 
     Reader(FileRange range, Configuration conf) throws IOException {
       super(range, conf, header, MAX_LINES_IN_RECORD);
@@ -31,15 +33,15 @@ public record CsvFormat(Columns columns, CsvHeader header) implements RecordForm
 
     @Override
     public @Nullable List<String> cells() throws IOException {
-      List<String> cells = rawCells();
-      cells.replaceAll(Cells::value);
-      return hasCells(cells, minimumWidth) && !repeatsHeader(cells) ? cells : null;
+      CsvCells cells = cut(minimumWidth);
+      return cells == null || repeatsHeader(cells) ? null : cells;
     }
 
     /** Files that were joined end to end repeat their header. */
-    private boolean repeatsHeader(List<String> cells) throws IOException {
+    private boolean repeatsHeader(CsvCells cells) throws IOException {
       List<String> names = columns.names();
-      if (!cells.get(columns.time()).equalsIgnoreCase(names.get(columns.time()))) {
+      if (cells.startsWithDigit(columns.time()) != timeStartsWithDigit
+          || !cells.get(columns.time()).equalsIgnoreCase(names.get(columns.time()))) {
         return false;
       }
       for (int i = 0; i < names.size(); i++) {

@@ -36,7 +36,7 @@ public record CsvHeader(List<String> names, char separator, int firstLine, int l
     int limit = Math.min(head.size(), line + MAX_LINES);
     try {
       for (int end = line + 1; end <= limit; end++) {
-        List<String> cells = Cells.split(String.join("\n", head.subList(line, end)), separator);
+        List<String> cells = CsvCells.of(String.join("\n", head.subList(line, end)), separator);
         if (cells != null) {
           List<String> names =
               cells.stream()

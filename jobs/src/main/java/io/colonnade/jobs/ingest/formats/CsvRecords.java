@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a range of a CSV file. A quoted cell may span lines. */
 public abstract class CsvRecords extends LineRecords {
   private final CsvHeader header;
   private final int linesAboveData;
   private final int maxLines;
+  private final CsvCells cells;
   private boolean spansLines;
 
   protected CsvRecords(FileRange range, Configuration conf, CsvHeader header, int maxLines)
@@ -18,31 +20,33 @@ public abstract class CsvRecords extends LineRecords {
     this.header = header;
     this.linesAboveData = range.start() == 0 ? header.lastLine() : 0;
     this.maxLines = maxLines;
+    this.cells = new CsvCells(header.separator());
   }
 
-  /** The record's cells as {@link Cells#raw} cuts them; none down to the header. */
-  protected final List<String> rawCells() throws IOException {
+  /**
+   * The record's cells, until the next one is read. Null for a blank row, and down to the header.
+   *
+   * @throws BadLineException if it is wider than the header, or too short
+   */
+  protected final @Nullable CsvCells cut(int minimumWidth) throws IOException {
     if (lines() <= linesAboveData) {
-      return new ArrayList<>();
+      return null;
     }
-    List<String> cells = Cells.raw(text(), header.separator());
-    return cells == null ? continueRecord() : cells;
-  }
-
-  /** False for a blank row. Refuses one that is wider than the header, or too short. */
-  protected final boolean hasCells(List<String> cells, int minimumWidth) {
-    int width = Cells.width(cells);
+    if (!cells.cut(span())) {
+      continueRecord();
+    }
+    int width = cells.width();
     if (width > header.names().size() || (width > 0 && cells.size() < minimumWidth)) {
       int count = Math.max(width, Math.min(cells.size(), minimumWidth));
       throw new BadLineException(
           "it has %d cell%s and the header has %d"
               .formatted(count, count == 1 ? "" : "s", header.names().size()));
     }
-    return width > 0;
+    return width > 0 ? cells : null;
   }
 
   /** Adds lines until the open quote closes. If it does not, they are records of their own. */
-  private List<String> continueRecord() throws IOException {
+  private void continueRecord() throws IOException {
     spansLines = true;
     List<String> taken = new ArrayList<>();
     StringBuilder record = new StringBuilder(text());
@@ -54,12 +58,10 @@ public abstract class CsvRecords extends LineRecords {
         }
         taken.add(line);
         record.append('\n').append(line);
-        List<String> cells =
-            line.contains("\"") ? Cells.raw(record.toString(), header.separator()) : null;
-        if (cells != null) {
+        if (line.contains("\"") && cells.cut(TextSpan.of(record.toString()))) {
           extend(record.toString(), taken.size());
           taken.clear();
-          return cells;
+          return;
         }
       }
       throw new BadLineException("a quote is not closed");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class LineRecords implements Records {
   private final Lines source;
   private final Deque<String> ahead = new ArrayDeque<>();
-  private String text = "";
+  private TextSpan text = new TextSpan();
   private long lines;
 
   LineRecords(Lines source) {
@@ -19,7 +19,7 @@ public abstract class LineRecords implements Records {
 
   @Override
   public final boolean next() throws IOException {
-    String line = takeLine();
+    TextSpan line = ahead.isEmpty() ? source.advance() : TextSpan.of(ahead.remove());
     if (line == null) {
       return false;
     }
@@ -28,8 +28,14 @@ public abstract class LineRecords implements Records {
     return true;
   }
 
+  /** The record, until the next line is read. */
+  final TextSpan span() {
+    return text;
+  }
+
   /** The line after those taken so far, or null at the end. */
   final @Nullable String takeLine() throws IOException {
+    text = text.copy();
     return ahead.isEmpty() ? source.next() : ahead.poll();
   }
 
@@ -42,13 +48,13 @@ public abstract class LineRecords implements Records {
 
   /** Replaces the current record with one that spans further lines. */
   final void extend(String record, int moreLines) {
-    text = record;
+    text = TextSpan.of(record);
     lines += moreLines;
   }
 
   @Override
   public final String text() {
-    return text;
+    return text.toString();
   }
 
   @Override

@@ -13,6 +13,8 @@ public final class RateParser {
   /** Well above any animal's, yet low enough to catch a time or an id in the wrong column. */
   private static final int MAX_RATE = 9999;
 
+  private static final int MAX_DIGITS = 4;
+
   private static final Set<String> NO_VALUE =
       Set.of("", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none");
   private static final Pattern DECORATED =
@@ -22,9 +24,8 @@ public final class RateParser {
 
   /** The rate, or {@link #EMPTY} if the cell says that there is none. */
   public int parse(String text) {
-    int point = Math.max(text.indexOf('.'), text.indexOf(','));
-    int end = point < 0 ? text.length() : point;
-    long whole = end == 0 ? -1 : Digits.value(text, 0, end);
+    int end = Digits.point(text);
+    long whole = Digits.value(text, 0, end);
     if (whole < 0 || !Digits.all(text, end + 1, text.length())) {
       return parseUnusual(text);
     }
@@ -36,6 +37,14 @@ public final class RateParser {
       rounded |= text.charAt(i) != '0';
     }
     return (int) whole + (rounded && text.charAt(end + 1) >= '5' ? 1 : 0);
+  }
+
+  /** As {@link #parse(String)}, with no string made of a whole number. */
+  public int parse(TextSpan text) {
+    int length = text.end() - text.start();
+    int rate = length == 0 || length > MAX_DIGITS ? -1 : text.digits(text.start(), text.end());
+    rounded = false;
+    return rate >= 0 ? rate : parse(text.toString());
   }
 
   /** Whether the last rate had a fraction. */

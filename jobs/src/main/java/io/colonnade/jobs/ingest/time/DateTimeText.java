@@ -16,6 +16,7 @@ final class DateTimeText {
 
   private static final Month[] MONTHS = Month.values();
   private static final int CENTURY_PIVOT = 69;
+  private static final int LOWER_CASE_BIT = 0x20;
 
   private String text = "";
   private int at;
@@ -183,9 +184,16 @@ final class DateTimeText {
 
   private int number(int fewestDigits, int mostDigits) {
     int value = 0;
-    for (digits = 0; digits < mostDigits && peek() >= '0' && peek() <= '9'; digits++) {
-      value = value * 10 + text.charAt(at++) - '0';
+    int end = at;
+    for (int limit = Math.min(text.length(), at + mostDigits); end < limit; end++) {
+      int digit = text.charAt(end) - '0';
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      value = value * 10 + digit;
     }
+    digits = end - at;
+    at = end;
     wellFormed &= digits >= fewestDigits;
     return value;
   }
@@ -209,7 +217,9 @@ final class DateTimeText {
   }
 
   private boolean takeWord(String word) {
-    boolean found = at < text.length() && text.regionMatches(true, at, word, 0, word.length());
+    boolean found =
+        (peek() & ~LOWER_CASE_BIT) == word.charAt(0)
+            && text.regionMatches(true, at + 1, word, 1, word.length() - 1);
     at += found ? word.length() : 0;
     return found;
   }

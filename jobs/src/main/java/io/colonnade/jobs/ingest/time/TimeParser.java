@@ -2,6 +2,7 @@ package io.colonnade.jobs.ingest.time;
 
 import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Digits;
+import io.colonnade.jobs.ingest.formats.TextSpan;
 import io.colonnade.storage.ColonnadeException;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -36,6 +37,7 @@ public final class TimeParser {
   private static final long EARLIEST_GUESS = Instant.parse("1990-01-01T00:00:00Z").toEpochMilli();
   private static final long LATEST_GUESS = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
   private static final long LATEST = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
+  private static final int LAST_YEAR = 9999;
   private static final long SECONDS_A_DAY = 86_400;
   private static final long LONGEST_ELAPSED = 1_000_000;
   private static final Set<ChronoField> CLOCK_FIELDS =
@@ -51,6 +53,11 @@ public final class TimeParser {
   private long steadyDay = Long.MIN_VALUE;
 
   private int steadyOffset;
+
+  /** Whether the last time had a time of day, and no clock change was near. */
+  private boolean steady;
+
+  private @Nullable KnownHours knownHours;
   private String zoneCell = "";
   private String parsedZoneCell = "";
   private ZoneId parsedZone;
@@ -117,8 +124,31 @@ public final class TimeParser {
     zoneCell = cell;
   }
 
+  /** As {@link #parse(String)}, and much faster for times that share an hour. */
+  public long parse(TextSpan text) {
+    if (pattern != null || !zoneCell.isEmpty()) {
+      return parse(text.toString());
+    }
+    if (knownHours == null) {
+      knownHours = new KnownHours();
+    }
+    long millis = knownHours.find(text);
+    if (millis != KnownHours.UNKNOWN) {
+      repeatMillis = 0;
+      dateOnly = false;
+      truncated = knownHours.truncated();
+      return millis;
+    }
+    millis = parse(text.toString());
+    if (steady) {
+      knownHours.remember(millis);
+    }
+    return millis;
+  }
+
   /** The time; the earlier one if the clock showed it twice. */
   public long parse(String text) {
+    steady = false;
     repeatMillis = 0;
     dateOnly = false;
     if (text.isEmpty()) {
@@ -213,6 +243,9 @@ public final class TimeParser {
       ZoneOffset offset = parsed.query(TemporalQueries.offset());
       ZoneId ownZone = parsed.query(TemporalQueries.zoneId());
       ZoneId in = ownZone != null ? ownZone : offset != null ? offset : localZone();
+      if (Math.abs(parsed.get(ChronoField.YEAR)) > LAST_YEAR) {
+        throw new BadLineException("time", text, "lies after the year " + LAST_YEAR);
+      }
       if (CLOCK_FIELDS.stream().noneMatch(parsed::isSupported)) {
         return startOf(LocalDate.from(parsed), in);
       }
@@ -236,6 +269,7 @@ public final class TimeParser {
     if (offset == DateTimeText.NO_OFFSET) {
       seconds = day == steadyDay ? steadyOffset : offsetAt(text, day, localMillis, in);
     }
+    steady = offset != DateTimeText.NO_OFFSET || day == steadyDay;
     return localMillis - seconds * 1000L;
   }
 
@@ -260,8 +294,8 @@ public final class TimeParser {
     steadyOffset = in.getRules().getOffset(local).getTotalSeconds();
     ZoneOffsetTransition next =
         in.getRules().nextTransition(Instant.ofEpochSecond((day - 1) * SECONDS_A_DAY));
-    boolean steady = next == null || next.toEpochSecond() > (day + 2) * SECONDS_A_DAY;
-    steadyDay = steady ? day : Long.MIN_VALUE;
+    boolean far = next == null || next.toEpochSecond() > (day + 2) * SECONDS_A_DAY;
+    steadyDay = far ? day : Long.MIN_VALUE;
     return steadyOffset;
   }
 
@@ -276,10 +310,9 @@ public final class TimeParser {
 
   /** Reads a count of seconds, or of a finer unit, since 1970. */
   private long parseCount(String text) {
-    int point = Math.max(text.indexOf('.'), text.indexOf(','));
-    int end = point < 0 ? text.length() : point;
+    int end = Digits.point(text);
     long count = Digits.value(text, 0, end);
-    if (count < 0 || (point >= 0 && !Digits.all(text, point + 1, text.length()))) {
+    if (count < 0 || !Digits.all(text, end + 1, text.length())) {
       throw new BadLineException("time", text, whyUnknown(text));
     }
     boolean guessed = !SECONDS.equals(format) && !MILLIS.equals(format);
@@ -311,7 +344,7 @@ public final class TimeParser {
           text,
           guessed
               ? "is not an epoch time between 1990 and 2100. Describe it with --time-format"
-              : "lies after the year 9999");
+              : "lies after the year " + LAST_YEAR);
     }
     return millis;
   }
