@@ -21,7 +21,12 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.math.BigInt;
 
 /**
  * Shares an export's rows among tasks and files. Where it can, each task reads a part of the ring
@@ -39,6 +44,12 @@ final class ExportRows {
 
   /** Beyond this, a sort that the scan cannot spare would take most of the time and the memory. */
   private static final long MOST_ROWS_TO_SORT = 1_000_000;
+
+  /** A backup's files may hold each row this often, from two data centres. */
+  private static final int USUAL_MOST_REPLICAS = 6;
+
+  /** The number of rows, and the days from their first to their last. */
+  private record Extent(long rows, LocalDate first, long days) {}
 
   private final ExportRequest request;
   private final CatalogTable table;
@@ -88,14 +99,9 @@ final class ExportRows {
 
   /** Null if a shuffle is better. */
   private @Nullable Dataset<Row> withoutShuffle(Dataset<Row> rows, Column inDays) {
-    Column time = timeColumn == null ? lit(null).cast("date") : Sql.column(timeColumn);
-    Row extent =
-        rows.agg(count(lit(1)), to_date(min(time)), to_date(max(time))).collectAsList().get(0);
-    long count = extent.getLong(0);
-    long days =
-        extent.isNullAt(1)
-            ? 1
-            : 1 + ChronoUnit.DAYS.between(extent.getLocalDate(1), extent.getLocalDate(2));
+    Extent extent = measure(rows);
+    long count = extent.rows();
+    long days = extent.days();
     long passes = (days + MOST_OPEN_FILES - 1) / MOST_OPEN_FILES;
     boolean seeksDays =
         table.clustering().stream().limit(1).anyMatch(name -> name.equals(timeColumn));
@@ -108,7 +114,9 @@ final class ExportRows {
     long splits =
         Math.max(Math.min(cores, rowsADay / FEWEST_ROWS_A_FILE), 1 + rowsADay / rowsAFile);
     // Few files mean few tasks, which must not have to search a large table for their rows.
-    if (splits < cores && bytesToRead(rows) > splits * passes * UNCOMPRESSED_BYTES_A_FILE) {
+    if (splits < cores
+        && scanSize(rows).sizeInBytes().doubleValue()
+            > splits * passes * UNCOMPRESSED_BYTES_A_FILE) {
       return null;
     }
     Dataset<Row> split =
@@ -119,9 +127,11 @@ final class ExportRows {
     Dataset<Row> union = null;
     LocalDate from = null;
     for (long pass = 1; pass <= passes; pass++) {
-      LocalDate to = pass == passes ? null : extent.getLocalDate(1).plusDays(days * pass / passes);
+      LocalDate to = pass == passes ? null : extent.first().plusDays(days * pass / passes);
       Column range = between(from, to);
-      Dataset<Row> part = split.where(pass == 1 ? range.or(time.isNull()) : range);
+      Dataset<Row> part =
+          split.where(
+              pass == 1 && timeColumn != null ? range.or(Sql.column(timeColumn).isNull()) : range);
       part = project(sorts ? sort(part, table.primaryKey()) : part);
       union = union == null ? part : union.union(part);
       from = to;
@@ -129,8 +139,33 @@ final class ExportRows {
     return union;
   }
 
-  private static double bytesToRead(Dataset<Row> rows) {
-    return rows.queryExecution().optimizedPlan().stats().sizeInBytes().doubleValue();
+  /**
+   * Counting reads every row, so a whole table that is surely large is taken at its stored size.
+   */
+  private Extent measure(Dataset<Row> rows) {
+    boolean whole = request.where() == null && request.days().isAll();
+    Option<BigInt> estimate = whole ? scanSize(rows).rowCount() : Option.empty();
+    long stored = estimate.isDefined() ? estimate.get().longValue() : 0;
+    boolean counts = stored <= MOST_ROWS_TO_SORT * USUAL_MOST_REPLICAS;
+    if (timeColumn == null) {
+      return new Extent(counts ? rows.count() : stored, LocalDate.EPOCH, 1);
+    }
+    Column time = Sql.column(timeColumn);
+    Row found =
+        rows.agg(counts ? count(lit(1)) : lit(stored), to_date(min(time)), to_date(max(time)))
+            .collectAsList()
+            .get(0);
+    if (found.isNullAt(1)) {
+      return new Extent(found.getLong(0), LocalDate.EPOCH, 1);
+    }
+    LocalDate first = found.getLocalDate(1);
+    return new Extent(
+        found.getLong(0), first, 1 + ChronoUnit.DAYS.between(first, found.getLocalDate(2)));
+  }
+
+  private static Statistics scanSize(Dataset<Row> rows) {
+    LogicalPlan plan = rows.queryExecution().optimizedPlan();
+    return (plan instanceof Project project ? project.child() : plan).stats();
   }
 
   private Column between(@Nullable LocalDate from, @Nullable LocalDate to) {

@@ -2,15 +2,17 @@ package io.colonnade.jobs.parquet;
 
 import java.io.IOException;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
 import org.apache.parquet.column.values.factory.DefaultV2ValuesWriterFactory;
 import org.apache.parquet.column.values.plain.BooleanPlainValuesWriter;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.ByteType;
@@ -19,12 +21,16 @@ import org.apache.spark.sql.types.ShortType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of numbers, times or booleans. Timestamps are stored as bit-packed differences. Other
- * numbers get a dictionary for as long as that pays, and then differences if they are integers.
+ * A column of numbers, times or booleans. Integers and times are stored as bit-packed differences,
+ * which suits a series and needs no hashing. Floats get a dictionary for as long as that pays.
  */
 final class PagedNumbers extends PagedColumn {
-  private static final ParquetProperties DIFFERENCES = encodings(false);
-  private static final ParquetProperties DICTIONARY = encodings(true);
+  /** The default factory is one for the whole JVM, and follows whichever properties came last. */
+  private static final ParquetProperties FLOATS =
+      ParquetProperties.builder()
+          .withWriterVersion(WriterVersion.PARQUET_2_0)
+          .withValuesWriterFactory(new DefaultV2ValuesWriterFactory())
+          .build();
 
   private final DataType type;
   private final PrimitiveTypeName stored;
@@ -34,22 +40,14 @@ final class PagedNumbers extends PagedColumn {
     super(column, pages);
     this.type = type;
     stored = column.getPrimitiveType().getPrimitiveTypeName();
-    boolean isTime =
-        column.getPrimitiveType().getLogicalTypeAnnotation()
-            instanceof TimestampLogicalTypeAnnotation;
+    var heap = new HeapByteBufferAllocator();
     encoder =
-        stored == PrimitiveTypeName.BOOLEAN
-            ? new BooleanPlainValuesWriter()
-            : (isTime ? DIFFERENCES : DICTIONARY).newValuesWriter(column);
-  }
-
-  /** The default factory is one for the whole JVM, and follows whichever properties came last. */
-  private static ParquetProperties encodings(boolean dictionary) {
-    return ParquetProperties.builder()
-        .withWriterVersion(WriterVersion.PARQUET_2_0)
-        .withValuesWriterFactory(new DefaultV2ValuesWriterFactory())
-        .withDictionaryEncoding(dictionary)
-        .build();
+        switch (stored) {
+          case INT32 -> new DeltaBinaryPackingValuesWriterForInteger(FIRST_BYTES, PAGE_BYTES, heap);
+          case INT64 -> new DeltaBinaryPackingValuesWriterForLong(FIRST_BYTES, PAGE_BYTES, heap);
+          case BOOLEAN -> new BooleanPlainValuesWriter();
+          default -> FLOATS.newValuesWriter(column);
+        };
   }
 
   @Override

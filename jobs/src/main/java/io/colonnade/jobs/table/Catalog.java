@@ -1,14 +1,20 @@
 package io.colonnade.jobs.table;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.colonnade.connector.ColonnadeCatalog;
 import io.colonnade.connector.Inspection;
 import io.colonnade.jobs.files.StoreFolders;
 import io.colonnade.storage.ColonnadeException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.spark.SparkException;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.connector.catalog.Catalogs;
+import org.apache.spark.sql.connector.catalog.Identifier;
 import org.jspecify.annotations.Nullable;
 
 /** A Colonnade catalog that has been registered in a session. */
@@ -101,7 +107,7 @@ public record Catalog(SparkSession spark, String name, Kind kind, List<String> l
 
   private static Catalog register(
       SparkSession spark, String name, Kind kind, List<String> locations) {
-    spark.conf().set(SETTING + name, "io.colonnade.connector.ColonnadeCatalog");
+    spark.conf().set(SETTING + name, ColonnadeCatalog.class.getName());
     Catalog catalog = new Catalog(spark, name, kind, locations);
     if (locations.size() > 1) {
       catalog.set("paths", new ObjectMapper().valueToTree(locations).toString());
@@ -118,11 +124,21 @@ public record Catalog(SparkSession spark, String name, Kind kind, List<String> l
     }
   }
 
-  /** The keyspaces, back-quoted where they have to be. */
+  /** The catalog itself, since a SQL command would take longer to plan than to answer. */
+  private ColonnadeCatalog plugin() {
+    try {
+      return (ColonnadeCatalog) Catalogs.load(name, spark.sessionState().conf());
+    } catch (SparkException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   public List<String> keyspaces() {
-    return spark.sql("SHOW NAMESPACES IN " + name).collectAsList().stream()
-        .map(row -> row.getString(0))
-        .toList();
+    return Arrays.stream(plugin().listNamespaces()).map(namespace -> namespace[0]).toList();
+  }
+
+  boolean has(TableName table) {
+    return plugin().tableExists(Identifier.of(new String[] {table.keyspace()}, table.table()));
   }
 
   /** The host ids of a cluster's nodes, which no other cluster shares. */
@@ -145,11 +161,7 @@ public record Catalog(SparkSession spark, String name, Kind kind, List<String> l
   /** The tables of a keyspace, which must have some. */
   public List<TableName> tables(String keyspace) {
     List<String> keyspaces = keyspaces();
-    List<TableName> tables =
-        keyspaces.stream()
-            .filter(quoted -> quoted.equals(keyspace) || quoted.equals(Sql.name(keyspace)))
-            .flatMap(this::tablesOf)
-            .toList();
+    List<TableName> tables = keyspaces.contains(keyspace) ? tablesOf(keyspace).toList() : List.of();
     if (tables.isEmpty()) {
       throw new ColonnadeException(
           "There are no tables of %s in %s, whose keyspaces are %s"
@@ -158,9 +170,13 @@ public record Catalog(SparkSession spark, String name, Kind kind, List<String> l
     return tables;
   }
 
-  private Stream<TableName> tablesOf(String quotedKeyspace) {
-    return spark.sql("SHOW TABLES IN " + name + "." + quotedKeyspace).collectAsList().stream()
-        .map(table -> TableName.parse(quotedKeyspace + "." + Sql.name(table.getString(1)), ""));
+  private Stream<TableName> tablesOf(String keyspace) {
+    try {
+      return Arrays.stream(plugin().listTables(new String[] {keyspace}))
+          .map(table -> new TableName(keyspace, table.name()));
+    } catch (NoSuchNamespaceException droppedMeanwhile) {
+      return Stream.empty();
+    }
   }
 
   @Override

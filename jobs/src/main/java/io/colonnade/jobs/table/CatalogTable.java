@@ -52,7 +52,7 @@ public final class CatalogTable {
   }
 
   public boolean exists() {
-    return description != null || catalog.spark().catalog().tableExists(sqlName());
+    return description != null || catalog.has(name);
   }
 
   public Dataset<Row> read() {
