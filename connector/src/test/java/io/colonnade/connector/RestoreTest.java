@@ -8,6 +8,8 @@ import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
@@ -165,6 +167,66 @@ class RestoreTest {
     assertThat(Rows.of(spark.table("wc.restore.series"))).containsExactly("1|1|null", "2|2|2");
     spark.conf().set("spark.colonnade.asOf", Instant.now().plusSeconds(2000).toString());
     assertThat(Rows.of(spark.table("wc.restore.series"))).containsExactly("2|2|null");
+  }
+
+  @Tag("gate")
+  @Test
+  void compactTablesAreCheckedAndRestored() {
+    Map<String, String> layouts =
+        Map.of(
+            "plain", "k int PRIMARY KEY, c int, v int",
+            "dense", "k int, c int, v int, PRIMARY KEY (k, c)",
+            "bare", "k int, c int, v int, PRIMARY KEY (k, c, v)");
+    layouts.forEach(
+        (name, columns) -> {
+          node.execute(
+              "CREATE TABLE restore.%s (%s) WITH COMPACT STORAGE".formatted(name, columns));
+          for (int k = 0; k < 3; k++) {
+            node.execute("INSERT INTO restore." + name + " (k, c, v) VALUES (?, 1, 2)", k);
+          }
+          List<String> rows = select("SELECT * FROM restore.%s", name);
+          Sparks.catalog(name, node.snapshot("restore", name)).forEach(spark.conf()::set);
+          node.execute("DELETE FROM restore." + name + " WHERE k = 1");
+          TableCopy copy =
+              Maintenance.prepareCopy(spark, name + ".restore." + name, "live.restore." + name);
+          assertThat(copy.run()).as(name).isEqualTo(new Result(3, true, 1, 0));
+          assertThat(copy.asNew().run()).as(name).isEqualTo(new Result(3, true, 0, 0));
+          assertThat(select("SELECT * FROM restore.%s", name)).isEqualTo(rows);
+
+          String twin = name + "_twin";
+          Maintenance.copy(spark, name + ".restore." + name, "live.restore." + twin);
+          String row =
+              Map.of("plain", "", "dense", " AND c = 1", "bare", " AND c = 1 AND v = 2").get(name);
+          node.execute("DELETE FROM restore." + name + " WHERE k = 2" + row);
+          Sparks.catalog(twin, node.snapshot("restore", name)).forEach(spark.conf()::set);
+          Maintenance.copy(spark, twin + ".restore." + name, "live.restore." + twin);
+          assertThat(select("SELECT * FROM restore.%s", twin))
+              .hasSize(2)
+              .isEqualTo(select("SELECT * FROM restore.%s", name));
+        });
+  }
+
+  @Tag("slow")
+  @Test
+  void aTargetThatCannotBeReadIsWrittenAndSaidToBeUnchecked() {
+    try (CassandraNode locked =
+        CassandraNode.builder().login().yaml("authorizer", "CassandraAuthorizer").start()) {
+      locked.createKeyspace("restore");
+      locked.execute("CREATE TABLE restore.t (k int PRIMARY KEY)");
+      locked.execute("CREATE ROLE writer WITH LOGIN = true AND PASSWORD = 'writer'");
+      locked.execute("GRANT MODIFY ON restore.t TO writer");
+      Map<String, String> settings = new HashMap<>(locked.settings());
+      settings.put("spark.cassandra.auth.username", "writer");
+      settings.put("spark.cassandra.auth.password", "writer");
+      settings.forEach(spark.conf()::set);
+      create("t", "k int PRIMARY KEY");
+      spark.sql("INSERT INTO wc.restore.t VALUES (1)");
+      List<String> notes = new ArrayList<>();
+      TableCopy copy = Maintenance.prepareCopy(spark, "wc.restore.t", "live.restore.t");
+      assertThat(copy.notes(notes::add).asNew().run()).isEqualTo(new Result(1, false, 0, 0));
+      assertThat(notes).singleElement().asString().contains("could not be checked", "SELECT");
+      assertThat(locked.execute("SELECT k FROM restore.t").all()).hasSize(1);
+    }
   }
 
   @Test

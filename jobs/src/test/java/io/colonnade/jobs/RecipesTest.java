@@ -2,6 +2,8 @@ package io.colonnade.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colonnade.connector.Rows;
+import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.testing.CassandraNode;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,6 +11,7 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +33,14 @@ final class RecipesTest {
   @Test
   void restoringOneCustomer() {
     runCommands("Restore one customer");
+  }
+
+  @Test
+  void erasingAListOfKeys() {
+    String title = "Erase a list of keys";
+    SparkSession spark = Sparks.newSession(Sparks.catalog("wc", folder));
+    assertThat(Rows.of(Recipes.runSql(spark, Recipes.blocks(title, "sql").get(0))))
+        .isEqualTo(Recipes.blocks(title, "text").get(0).replace(" | ", "|").lines().toList());
   }
 
   /** A line of three dots stands for the line on a backup's coverage. */

@@ -38,6 +38,7 @@ final class ClusterCellWriter implements CellWriter {
   private final DeleteStatements tombstones;
   private final CellStatements statements;
   private final boolean hasCounters;
+  private final boolean hasHiddenValue;
   private final String insert;
 
   /**
@@ -72,6 +73,7 @@ final class ClusterCellWriter implements CellWriter {
     tombstones = new DeleteStatements(schema, thrift);
     statements = new CellStatements(schema);
     hasCounters = schema.hasCounters();
+    hasHiddenValue = schema.hasHiddenValue();
     List<Column> columns = new ArrayList<>(schema.primaryKey());
     for (Column column : schema.columns(Column.Kind.REGULAR)) {
       if (!column.type().isMultiCell()) {
@@ -142,6 +144,8 @@ final class ClusterCellWriter implements CellWriter {
         statements.increment(mutation, column, CounterShards.value(cell));
         bindKey(column);
       }
+    } else if (hasHiddenValue) {
+      writeHiddenValue(cell, live);
     } else if (place != null
         && cell.timestamp == markerTimestamp
         && (!live || cell.expiry == markerExpiry)) {
@@ -201,6 +205,19 @@ final class ClusterCellWriter implements CellWriter {
   @Override
   public void close() {
     // What was sent cannot be taken back.
+  }
+
+  /** CQL cannot name the cell of a compact table that has only keys, which stands for its row. */
+  private void writeHiddenValue(Cell cell, boolean live) {
+    if (live) {
+      markerTimestamp = cell.timestamp;
+      markerExpiry = cell.expiry;
+    } else if (clustering.size() == 0) {
+      tombstones.deletePartition(mutation, key, cell.timestamp);
+    } else {
+      Slice row = new Slice(new Position(clustering, false), new Position(clustering, true));
+      tombstones.deleteRows(mutation, key, row, cell.timestamp);
+    }
   }
 
   private void countRow() {
