@@ -7,6 +7,7 @@ import io.colonnade.jobs.shell.Script;
 import io.colonnade.jobs.shell.SqlShell;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
+import io.colonnade.jobs.table.Sql;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ final class SqlCommand extends Job {
     List<String> keyspaces = catalog.keyspaces();
     if (keyspaces.size() == 1 || keyspaces.contains(Readings.KEYSPACE)) {
       String keyspace = keyspaces.size() == 1 ? keyspaces.get(0) : Readings.KEYSPACE;
-      spark.sql("USE " + catalog.name() + "." + keyspace);
+      spark.sql("USE " + catalog.name() + "." + Sql.name(keyspace));
     }
     if (catalog.kind() == Catalog.Kind.SNAPSHOT) {
       catalog.tables().forEach(table -> unannounced.add(new CatalogTable(catalog, table)));
