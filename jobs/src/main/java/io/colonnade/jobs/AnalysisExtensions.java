@@ -11,8 +11,8 @@ import io.colonnade.jobs.heartrate.Daily;
 import io.colonnade.jobs.heartrate.PetIds;
 import io.colonnade.jobs.heartrate.RateSource;
 import io.colonnade.jobs.series.FoldStrategy;
+import io.colonnade.jobs.series.Folding;
 import io.colonnade.jobs.series.KeyFilterPushdown;
-import io.colonnade.jobs.series.Series;
 import io.colonnade.jobs.series.SeriesFunction;
 import io.colonnade.storage.ColonnadeException;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ public final class AnalysisExtensions implements SparkSessionExtensionsProvider 
     } catch (ParameterException | ColonnadeException e) {
       throw new ColonnadeException(asArguments(String.valueOf(e.getMessage())), e);
     }
-    return Series.fold(RateSource.of("the table", table, valid.rates()).readings(), function);
+    return Folding.fold(RateSource.of("the table", table, valid.rates()).readings(), function);
   }
 
   /** Spells the options in a text as SQL does: {@code --rate-zones} is {@code rate_zones}. */

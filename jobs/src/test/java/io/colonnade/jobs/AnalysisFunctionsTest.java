@@ -103,6 +103,27 @@ final class AnalysisFunctionsTest {
   }
 
   @Test
+  void aPartitionThatAScanWouldSliceIsStillOneSeries() {
+    String call = CALLS.get(2);
+    List<Row> expected = call(call, "readings").collectAsList();
+    for (SparkSession session : List.of(Sparks.newSession(Map.of()), spark)) {
+      SparkSession.setActiveSession(session);
+      session
+          .read()
+          .format("colonnade")
+          .option("splitCount", 8)
+          .load(store.resolve("pets/heartrate_v2").toString())
+          .createOrReplaceTempView("sliced");
+      Dataset<Row> alerts = session.sql("SELECT * FROM " + call.formatted("sliced"));
+      assertThat(alerts.collectAsList()).containsExactlyInAnyOrderElementsOf(expected);
+      // Only the connector's extensions ask the scan to keep it whole.
+      assertThat(plan(alerts).contains("Exchange"))
+          .as(plan(alerts))
+          .isNotEqualTo(session.equals(spark));
+    }
+  }
+
+  @Test
   void aConditionOnThePetReadsOnlyThatPet() {
     Dataset<Row> days =
         spark.sql(

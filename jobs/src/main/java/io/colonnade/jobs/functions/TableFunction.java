@@ -1,7 +1,7 @@
 package io.colonnade.jobs.functions;
 
 import io.colonnade.connector.catalyst.Trees;
-import io.colonnade.jobs.series.Series;
+import io.colonnade.jobs.series.Folding;
 import io.colonnade.storage.ColonnadeException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -90,7 +90,7 @@ public final class TableFunction
     LogicalPlan standIn = Trees.copy(empty, Trees.sequence(Trees.output(input)));
     try {
       LogicalPlan result =
-          step.apply(Series.frame(spark, standIn), named).queryExecution().analyzed();
+          step.apply(Folding.frame(spark, standIn), named).queryExecution().analyzed();
       return Trees.replace(result, leaf -> leaf instanceof LocalRelation ? input : null);
     } catch (ColonnadeException e) {
       throw misuse(e.getMessage());

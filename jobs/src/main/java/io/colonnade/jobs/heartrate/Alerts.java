@@ -7,7 +7,7 @@ import static org.apache.spark.sql.types.DataTypes.TimestampType;
 
 import io.colonnade.jobs.series.Fold;
 import io.colonnade.jobs.series.FoldOutput;
-import io.colonnade.jobs.series.Series;
+import io.colonnade.jobs.series.Folding;
 import io.colonnade.jobs.series.SeriesBuffer;
 import io.colonnade.jobs.series.SeriesFunction;
 import java.io.Serializable;
@@ -45,7 +45,7 @@ public record Alerts(Limit high, Limit low, Duration sustained, Duration gap)
   }
 
   public Dataset<Row> of(Dataset<Row> readings) {
-    return Series.fold(readings, this);
+    return Folding.fold(readings, this);
   }
 
   /** The alerts that start in the scope. */

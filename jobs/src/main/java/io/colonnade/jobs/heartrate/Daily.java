@@ -7,7 +7,7 @@ import static org.apache.spark.sql.types.DataTypes.LongType;
 
 import io.colonnade.jobs.series.Fold;
 import io.colonnade.jobs.series.FoldOutput;
-import io.colonnade.jobs.series.Series;
+import io.colonnade.jobs.series.Folding;
 import io.colonnade.jobs.series.SeriesFunction;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,7 +33,7 @@ public record Daily(HeldRates held) implements SeriesFunction {
   private static final double RESTING_QUANTILE = 0.1;
 
   public Dataset<Row> of(Dataset<Row> readings) {
-    return Series.fold(readings, this);
+    return Folding.fold(readings, this);
   }
 
   /** The days that the scope touches. */

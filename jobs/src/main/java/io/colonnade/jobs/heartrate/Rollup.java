@@ -8,7 +8,7 @@ import static org.apache.spark.sql.types.DataTypes.TimestampType;
 
 import io.colonnade.jobs.series.Fold;
 import io.colonnade.jobs.series.FoldOutput;
-import io.colonnade.jobs.series.Series;
+import io.colonnade.jobs.series.Folding;
 import io.colonnade.jobs.series.SeriesFunction;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -46,7 +46,7 @@ public record Rollup(Width width, HeldRates held, List<BigDecimal> percentiles, 
   }
 
   public Dataset<Row> of(Dataset<Row> readings) {
-    return Series.fold(readings, this);
+    return Folding.fold(readings, this);
   }
 
   /** The buckets that the scope touches. */

@@ -11,7 +11,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** The logical plan of {@link Series#fold}. */
+/** The logical plan of {@link Folding#fold}. */
 public final class FoldSeries extends LogicalPlan implements WholeGroups {
   final LogicalPlan child;
 

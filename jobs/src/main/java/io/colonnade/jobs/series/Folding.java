@@ -20,8 +20,8 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Applies a {@link SeriesFunction} to a DataFrame. */
-public final class Series {
-  private Series() {}
+public final class Folding {
+  private Folding() {}
 
   /**
    * The function's rows for each key, in the session's time zone.
