@@ -5,6 +5,7 @@ import io.colonnade.connector.extension.ColonnadeRule;
 import io.colonnade.connector.extension.LookupStrategy;
 import io.colonnade.connector.extension.SeriesStrategy;
 import io.colonnade.connector.options.Secrets;
+import io.colonnade.connector.read.RunRowsExec;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -25,6 +26,7 @@ public final class ColonnadeExtensions implements Function1<SparkSessionExtensio
     extensions.injectPlannerStrategy(session -> new LookupStrategy());
     extensions.injectPlannerStrategy(session -> new SeriesStrategy());
     extensions.injectPlannerStrategy(session -> new BucketStrategy());
+    extensions.injectColumnar(session -> RunRowsExec.rule());
     return BoxedUnit.UNIT;
   }
 }

@@ -17,7 +17,7 @@ class ArchitectureTest {
     // The exception is the shuffle, which needs a key's token before there is a table.
     JOBS.reserve("io.colonnade.storage.*", "ingest.shuffle");
     // And a plan node or SQL function that runs on every Spark needs the connector's tools.
-    JOBS.reserve("io.colonnade.connector.*", "series", "functions");
+    JOBS.reserve("io.colonnade.connector.*", "series", "functions", "parquet");
   }
 
   @Test

@@ -10,10 +10,13 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag$;
@@ -44,6 +47,18 @@ public final class RunRowsExec extends SameRowsNode {
         };
       }
     };
+  }
+
+  /** The batches that a plan does nothing but turn into rows, or null if it does more. */
+  public static @Nullable SparkPlan batchesOf(SparkPlan plan) {
+    if (plan instanceof WholeStageCodegenExec stage) {
+      return batchesOf(stage.child());
+    }
+    if (!(plan instanceof ColumnarToRowExec || plan instanceof RunRowsExec)) {
+      return null;
+    }
+    SparkPlan batches = (SparkPlan) plan.productElement(0);
+    return batches instanceof InputAdapter input ? input.child() : batches;
   }
 
   @Override

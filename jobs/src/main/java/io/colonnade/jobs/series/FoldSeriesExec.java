@@ -1,7 +1,9 @@
 package io.colonnade.jobs.series;
 
 import io.colonnade.connector.catalyst.Trees;
+import io.colonnade.connector.catalyst.UnaryNode;
 import io.colonnade.connector.read.PartitionOrder;
+import io.colonnade.connector.read.RunRowsExec;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -14,18 +16,12 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import org.apache.spark.sql.catalyst.trees.TreeNode;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Runs a {@link FoldSeries}. */
-public final class FoldSeriesExec extends SparkPlan {
+public final class FoldSeriesExec extends UnaryNode {
   private static final long serialVersionUID = 1;
-
-  private final SparkPlan child;
 
   @SuppressWarnings("serial") // Scala's lists are serializable.
   private final Seq<Attribute> inputs;
@@ -39,7 +35,6 @@ public final class FoldSeriesExec extends SparkPlan {
   /** The order that the child has by itself. If it is unknown, Spark shuffles and sorts. */
   private final PartitionOrder order;
 
-  /** Spark copies a node through its public constructor. */
   public FoldSeriesExec(
       SparkPlan child,
       Seq<Attribute> inputs,
@@ -47,7 +42,7 @@ public final class FoldSeriesExec extends SparkPlan {
       SeriesFunction function,
       ZoneId zone,
       PartitionOrder order) {
-    this.child = child;
+    super(child, inputs, results, function, zone, order);
     this.inputs = inputs;
     this.results = results;
     this.function = function;
@@ -70,7 +65,7 @@ public final class FoldSeriesExec extends SparkPlan {
             wanted.get(2).dataType());
     FoldedRows.Task task =
         new FoldedRows.Task(function, zone, order == PartitionOrder.DESCENDING, schema());
-    SparkPlan batches = columnar(child);
+    SparkPlan batches = RunRowsExec.batchesOf(child);
     return batches == null
         ? child
             .execute()
@@ -82,13 +77,6 @@ public final class FoldSeriesExec extends SparkPlan {
             .toJavaRDD()
             .mapPartitions(input -> task.run(new SeriesReader.OfBatches(columns, input)))
             .rdd();
-  }
-
-  /** The batches that a plan does nothing but turn into rows, if that is what it does. */
-  private static @Nullable SparkPlan columnar(SparkPlan plan) {
-    return plan instanceof WholeStageCodegenExec stage
-        ? columnar(stage.child())
-        : plan instanceof ColumnarToRowExec conversion ? conversion.child() : null;
   }
 
   @Override
@@ -126,51 +114,5 @@ public final class FoldSeriesExec extends SparkPlan {
   @Override
   public AttributeSet producedAttributes() {
     return outputSet();
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Trees.sequence(List.of(child));
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
-    SparkPlan other = Trees.list(children, SparkPlan.class).get(0);
-    return new FoldSeriesExec(other, inputs, results, function, zone, order);
-  }
-
-  /** The same for Scala 2.13. */
-  public TreeNode<SparkPlan> withNewChildrenInternal(
-      scala.collection.immutable.IndexedSeq<SparkPlan> children) {
-    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) children);
-  }
-
-  private List<Object> arguments() {
-    return List.of(child, inputs, results, function, zone, order);
-  }
-
-  @Override
-  public int productArity() {
-    return arguments().size();
-  }
-
-  @Override
-  public Object productElement(int index) {
-    return arguments().get(index);
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof FoldSeriesExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof FoldSeriesExec that && arguments().equals(that.arguments());
-  }
-
-  @Override
-  public int hashCode() {
-    return arguments().hashCode();
   }
 }
