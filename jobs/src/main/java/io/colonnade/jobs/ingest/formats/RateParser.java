@@ -32,6 +32,10 @@ public final class RateParser {
     if (whole > MAX_RATE) {
       throw notARate(text);
     }
+    if (end == 1 && whole > 0 && text.length() == "1,200".length()) {
+      throw new BadLineException(
+          "rate", text, "may be thousands or a fraction. Save it without a thousands separator");
+    }
     rounded = false;
     for (int i = end + 1; i < text.length(); i++) {
       rounded |= text.charAt(i) != '0';

@@ -31,4 +31,10 @@ final class RateParserTest {
   void refusesOtherText(String text) {
     assertThatThrownBy(() -> new RateParser().parse(text)).hasMessageContaining(text);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1,200", "1.200", "1,200 bpm"})
+  void refusesWhatMayBeThousands(String text) {
+    assertThatThrownBy(() -> new RateParser().parse(text)).hasMessageContaining("thousands");
+  }
 }
