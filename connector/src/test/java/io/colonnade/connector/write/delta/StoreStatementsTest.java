@@ -58,7 +58,7 @@ class StoreStatementsTest extends StatementSemantics {
             + " ON t.k = n.k AND t.c = n.c WHEN MATCHED THEN UPDATE SET v = n.v"
             + " WHEN NOT MATCHED THEN INSERT (k, c, v) VALUES (n.k, n.c, n.v)");
     sql("WITH low AS (SELECT min(c) FROM %s) DELETE FROM %s WHERE c IN (TABLE low) AND _token < 0");
-    sql("UPDATE %s SET v = 7 WHERE c = 2 AND _ttl_v IS NULL");
+    sql("UPDATE %s SET v = 7 WHERE c = 2 AND _writetime_v > 0");
     sql("INSERT INTO %s SELECT * FROM (SELECT 1 k, 4 c, NULL, 4) n ANTI JOIN %s USING (k, c)");
 
     assertThat(rows()).containsExactly("1|1|null|0", "1|2|null|7", "1|3|null|2", "1|4|null|4");
