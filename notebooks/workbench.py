@@ -12,9 +12,10 @@ from pyspark.sql import DataFrame, SparkSession
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
+EXTENSIONS = ["io.colonnade.connector.ColonnadeExtensions", "io.colonnade.jobs.AnalysisExtensions"]
 
 
-def start(name: str) -> SparkSession:
+def start(name: str, zone: str = "UTC") -> SparkSession:
     """Empties data/notebooks/<name>, moves there, and opens its `store` as the catalog `wc`."""
     folder = ROOT / "data" / "notebooks" / name
     folder.mkdir(parents=True, exist_ok=True)
@@ -28,20 +29,21 @@ def start(name: str) -> SparkSession:
     matplotlib.style.use(HERE / "plots.mplstyle")
     _launch("--help")  # Builds the jar if it is missing or out of date.
     spark = session()
+    spark.conf.set("spark.sql.session.timeZone", zone)
     spark.conf.set("spark.sql.catalog.wc", "io.colonnade.connector.ColonnadeCatalog")
     spark.conf.set("spark.sql.catalog.wc.path", str(folder / "store"))
     return spark
 
 
 def session() -> SparkSession:
-    """Local Spark, in UTC, with the connector that was built last."""
-    jars = (ROOT / "connector" / "target").glob("colonnade-spark-*[0-9T].jar")
+    """Local Spark, in UTC, with the jar that was built last: the connector and the analyses."""
+    jars = (ROOT / "jobs" / "target").glob("colonnade-jobs-*[0-9T].jar")
     jar = max(jars, key=lambda path: path.stat().st_mtime)
     logging = f"-Dlog4j2.configurationFile={(HERE / 'log4j2.properties').as_uri()}"
     return (
         SparkSession.builder.master("local[*]")
         .config("spark.jars", jar.as_uri())
-        .config("spark.sql.extensions", "io.colonnade.connector.ColonnadeExtensions")
+        .config("spark.sql.extensions", ",".join(EXTENSIONS))
         .config("spark.sql.session.timeZone", "UTC")
         .config("spark.sql.execution.arrow.pyspark.enabled", True)
         .config("spark.sql.shuffle.partitions", 8)
