@@ -2,7 +2,7 @@ package io.colonnade.jobs;
 
 import io.colonnade.jobs.cli.AlertOptions;
 import io.colonnade.jobs.output.Counts;
-import io.colonnade.jobs.report.Report;
+import io.colonnade.jobs.report.ReportContent;
 import io.colonnade.jobs.report.ReportFigures;
 import io.colonnade.jobs.report.ReportPage;
 import java.io.IOException;
@@ -29,7 +29,7 @@ final class ReportCommand extends Job {
     ReadingsInput.Selection selection =
         input.select(announce(input.table.toRead(spark)), session.zone(), false);
     progress("Computing the days and alerts of " + selection.source());
-    Report report =
+    ReportContent report =
         new ReportFigures(selection.source(), selection.scope(), limits.alerts())
             .collect(selection.originalIds());
     page.write(report);

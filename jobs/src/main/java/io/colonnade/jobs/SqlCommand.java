@@ -3,7 +3,7 @@ package io.colonnade.jobs;
 import io.colonnade.jobs.cli.BackendOptions;
 import io.colonnade.jobs.heartrate.Readings;
 import io.colonnade.jobs.output.PrintFormat;
-import io.colonnade.jobs.shell.Script;
+import io.colonnade.jobs.shell.SqlScript;
 import io.colonnade.jobs.shell.SqlShell;
 import io.colonnade.jobs.table.Catalog;
 import io.colonnade.jobs.table.CatalogTable;
@@ -51,7 +51,7 @@ final class SqlCommand extends Job {
     }
     try (Terminal terminal = SqlShell.systemTerminal()) {
       if (terminal == null) {
-        runScript(spark, Script.read(System.in));
+        runScript(spark, SqlScript.read(System.in));
       } else {
         new SqlShell(spark, query -> execute(spark, query), err()).run(terminal, System.getenv());
       }
@@ -71,12 +71,12 @@ final class SqlCommand extends Job {
     }
   }
 
-  private void runScript(SparkSession spark, Script script) {
+  private void runScript(SparkSession spark, SqlScript script) {
     // A job that lost its query to an empty variable must not look successful.
     if (script.statements().isEmpty()) {
       throw new ColonnadeException("There is no statement in the arguments or on standard input");
     }
-    for (Script.Statement statement : script.statements()) {
+    for (SqlScript.Statement statement : script.statements()) {
       try {
         execute(spark, statement.text());
       } catch (Exception e) {

@@ -88,7 +88,7 @@ final class ArchiveIT {
     }
   }
 
-  /** Standard output and standard error together. */
+  /** Standard output and standard error together, without the lines of progress. */
   private static String colonnade(Map<String, String> variables, String input, String... arguments)
       throws IOException {
     Map<String, String> environment = new HashMap<>(variables);
@@ -107,7 +107,7 @@ final class ArchiveIT {
     command.environment().putAll(environment);
     int status = Processes.start(command).onExit().join().exitValue();
     assertThat(status).as("%s", Files.readString(log)).isZero();
-    return Files.readString(log);
+    return Files.readString(log).replaceAll("(?m)^.*\\.\\.\\.\\n", "");
   }
 
   private static Path onPath(String program) {

@@ -23,7 +23,8 @@ final class JarsIT {
 
   private static final String HARMLESS =
       "io/colonnade/.*|colonnade-.*|META-INF/(MANIFEST.MF|LICENSE.*|NOTICE.*|maven/.*"
-          + "|services/(io.colonnade.*|org.apache.spark.sql.sources.DataSourceRegister))";
+          + "|services/(io.colonnade.*|org.apache.spark.sql."
+          + "(sources.DataSourceRegister|SparkSessionExtensionsProvider)))";
 
   /** Netty's log messages also name its system properties, which start in lower case. */
   private static final Pattern NOT_RELOCATED =

@@ -40,25 +40,25 @@ public record ReportFigures(RateSource source, Scope scope, Alerts alerts) {
   private static final int MAX_ALERTS = 50_000;
 
   /** The pets are in the order of their names, which {@code originalIds} has. */
-  public Report collect(@Nullable Dataset<Row> originalIds) {
-    Map<String, List<Report.Day>> days = days();
+  public ReportContent collect(@Nullable Dataset<Row> originalIds) {
+    Map<String, List<ReportContent.Day>> days = days();
     int dayCount = days.values().stream().mapToInt(List::size).sum();
     int minutes = dayCount <= MAX_DAYS_BY_FIVE_MINUTES ? 5 : 60;
-    Map<String, List<Report.Alert>> found = foundAlerts();
+    Map<String, List<ReportContent.Alert>> found = foundAlerts();
     Map<String, List<List<Number>>> rates = rates(minutes);
     Map<String, String> names = names(originalIds, days.keySet());
-    List<Report.Pet> pets = new ArrayList<>();
+    List<ReportContent.Pet> pets = new ArrayList<>();
     days.forEach(
         (id, ownDays) ->
             pets.add(
-                new Report.Pet(
+                new ReportContent.Pet(
                     id,
                     names.getOrDefault(id, id),
                     ownDays,
                     found.getOrDefault(id, List.of()),
                     rates.getOrDefault(id, List.of()))));
-    pets.sort(Comparator.comparing(Report.Pet::name, String.CASE_INSENSITIVE_ORDER));
-    return new Report(
+    pets.sort(Comparator.comparing(ReportContent.Pet::name, String.CASE_INSENSITIVE_ORDER));
+    return new ReportContent(
         source + source.valid().definition(),
         scope.zone().getId(),
         offsets(days.values().stream().flatMap(List::stream).toList()),
@@ -70,7 +70,7 @@ public record ReportFigures(RateSource source, Scope scope, Alerts alerts) {
         pets);
   }
 
-  private Map<String, List<Report.Day>> days() {
+  private Map<String, List<ReportContent.Day>> days() {
     Dataset<Row> inScope = source.where(scope.filter(Readings.TIME)).readings();
     if (atMost(MAX_PETS, "pet", inScope.select(PET).distinct()).isEmpty()) {
       throw new ColonnadeException(source + " has no readings to draw for these pets and times");
@@ -81,7 +81,7 @@ public record ReportFigures(RateSource source, Scope scope, Alerts alerts) {
         Daily.DAY,
         row -> {
           LocalDate day = row.getAs(Daily.DAY);
-          return new Report.Day(
+          return new ReportContent.Day(
               day.atStartOfDay(scope.zone()).toEpochSecond(),
               day.plusDays(1).atStartOfDay(scope.zone()).toEpochSecond(),
               row.getAs("resting_rate"),
@@ -92,12 +92,12 @@ public record ReportFigures(RateSource source, Scope scope, Alerts alerts) {
         });
   }
 
-  private Map<String, List<Report.Alert>> foundAlerts() {
+  private Map<String, List<ReportContent.Alert>> foundAlerts() {
     return byPet(
         atMost(MAX_ALERTS, "alert", alerts.within(source, scope)),
         Alerts.STARTED,
         row ->
-            new Report.Alert(
+            new ReportContent.Alert(
                 row.getAs("kind"),
                 seconds(row, Alerts.STARTED),
                 seconds(row, "ended"),
@@ -130,14 +130,14 @@ public record ReportFigures(RateSource source, Scope scope, Alerts alerts) {
     return names;
   }
 
-  private List<Report.Offset> offsets(List<Report.Day> days) {
+  private List<ReportContent.Offset> offsets(List<ReportContent.Day> days) {
     ZoneRules rules = scope.zone().getRules();
-    long first = days.stream().mapToLong(Report.Day::start).min().orElseThrow();
-    long last = days.stream().mapToLong(Report.Day::end).max().orElseThrow();
-    List<Report.Offset> offsets = new ArrayList<>();
+    long first = days.stream().mapToLong(ReportContent.Day::start).min().orElseThrow();
+    long last = days.stream().mapToLong(ReportContent.Day::end).max().orElseThrow();
+    List<ReportContent.Offset> offsets = new ArrayList<>();
     for (long from = first; from <= last; ) {
       Instant instant = Instant.ofEpochSecond(from);
-      offsets.add(new Report.Offset(from, rules.getOffset(instant).getTotalSeconds()));
+      offsets.add(new ReportContent.Offset(from, rules.getOffset(instant).getTotalSeconds()));
       ZoneOffsetTransition next = rules.nextTransition(instant);
       from = next == null ? Long.MAX_VALUE : next.toEpochSecond();
     }

@@ -52,14 +52,14 @@ public final class ReportPage {
     }
   }
 
-  public void write(Report report) throws IOException {
+  public void write(ReportContent report) throws IOException {
     byte[] page = html(report).getBytes(UTF_8);
     try (OutputStream out = fs.create(path)) {
       out.write(page);
     }
   }
 
-  private static String html(Report report) throws IOException {
+  private static String html(ReportContent report) throws IOException {
     String library =
         "/*\n" + resource(UPLOT + "LICENSE") + "*/\n" + resource(UPLOT + "dist/uPlot.iife.min.js");
     String script = resource(OWN + "page.js");

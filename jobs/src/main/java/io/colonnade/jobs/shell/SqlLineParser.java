@@ -21,7 +21,7 @@ final class SqlLineParser implements Parser {
   @Override
   public ParsedLine parse(String line, int cursor, ParseContext context) {
     if (context == ParseContext.ACCEPT_LINE
-        && !Script.of(line).isComplete()
+        && !SqlScript.of(line).isComplete()
         && !EXIT.contains(shellWord(line))
         && !HELP.equals(shellWord(line))) {
       throw new EOFError(-1, -1, "The statement has no semicolon yet", "");

@@ -107,7 +107,7 @@ public final class SqlShell {
   private void runAll(String entry) {
     cancelled = false;
     try {
-      for (Script.Statement statement : Script.of(entry).statements()) {
+      for (SqlScript.Statement statement : SqlScript.of(entry).statements()) {
         if (!cancelled) {
           runner.accept(statement.text());
         }

@@ -1,5 +1,5 @@
 "use strict";
-// Draws the figures of Report.java. Users' text is only ever assigned as text, never as markup.
+// Draws the figures of ReportContent.java. Users' text is only ever assigned as text, never as markup.
 // Times are epoch seconds, and are shown by the report's offsets, whatever the reader's zone.
 
 const HOUR = 3600;

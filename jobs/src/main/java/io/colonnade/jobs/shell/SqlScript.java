@@ -14,13 +14,13 @@ import java.util.List;
  *
  * @param isComplete whether only blanks and closed comments follow the last semicolon
  */
-public record Script(List<Statement> statements, boolean isComplete) {
+public record SqlScript(List<Statement> statements, boolean isComplete) {
   private static final int MAX_MEBIBYTES = 64;
 
   /** One statement without its semicolon, and the line on which it starts. */
   public record Statement(String text, int line) {}
 
-  public static Script read(InputStream input) throws IOException {
+  public static SqlScript read(InputStream input) throws IOException {
     byte[] bytes = input.readNBytes(MAX_MEBIBYTES << 20);
     if (input.read() >= 0) {
       throw new ColonnadeException("Standard input has more than " + MAX_MEBIBYTES + " MiB of SQL");
@@ -33,7 +33,7 @@ public record Script(List<Statement> statements, boolean isComplete) {
     }
   }
 
-  static Script of(String text) {
+  static SqlScript of(String text) {
     List<Statement> statements = new ArrayList<>();
     int start = -1;
     int startLine = 0;
@@ -59,7 +59,7 @@ public record Script(List<Statement> statements, boolean isComplete) {
     if (start >= 0) {
       statements.add(new Statement(text.substring(start), startLine));
     }
-    return new Script(statements, start < 0);
+    return new SqlScript(statements, start < 0);
   }
 
   /** The end of the comment, quoted text or single character at an offset; -1 if never closed. */

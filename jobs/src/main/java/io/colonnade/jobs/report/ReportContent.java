@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param limits the definition of the alerts, in words
  */
-public record Report(
+public record ReportContent(
     String source,
     String zone,
     List<Offset> offsets,
