@@ -46,7 +46,8 @@ final class JoinSuite {
   }
 
   private static void onCluster(Bench bench, String name, Dataset<Row> keys, long rows) {
-    Work ours = join(keys, bench.cluster(Bench.OURS, NARROW), "inner", rows);
+    Work ours =
+        join(keys, bench.cluster(Bench.OURS, NARROW, "directJoinSetting", "on"), "inner", rows);
     if (!bench.hasPeers()) {
       Report.alone(name, bench.race(ours).get(0));
       return;

@@ -44,7 +44,7 @@ public final class LookupStrategy extends SparkStrategy {
   /** Dynamic pruning handles up to this many keys as quickly, though it does so on the driver. */
   private static final int MAX_PRUNING_KEYS = 10_000;
 
-  /** The most keys for a table of unknown size. A cluster takes seconds to look them up. */
+  /** The most keys for a table of unknown size. A node looks them up in under a minute. */
   private static final int MAX_BLIND_KEYS = 100_000;
 
   /** Spark gives a list of unknown size the largest size there is, scaled by any projection. */
@@ -133,12 +133,13 @@ public final class LookupStrategy extends SparkStrategy {
     SizeEstimate size = lookups.table().size();
     double ratio = lookups.table().options().directJoinRatio();
     double byBytes = (double) size.bytes() / PARTITION_BYTES;
+    double byPartitions = (double) size.partitions() / lookups.table().lookupCost();
     if (size.partitions() < 0 && size.bytes() < 0) {
       return MAX_BLIND_KEYS;
     } else if (!sparesRows && size.partitions() >= 0) {
-      return ratio * size.partitions();
+      return ratio * byPartitions;
     }
-    return Math.max(FEW_KEYS, ratio * Math.max((double) size.partitions(), byBytes));
+    return Math.max(FEW_KEYS, ratio * Math.max(byPartitions, byBytes));
   }
 
   private static SparkPlan planned(LookupJoin lookups) {

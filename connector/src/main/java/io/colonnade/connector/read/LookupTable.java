@@ -90,6 +90,11 @@ public final class LookupTable {
     return namesKeys() ? planned : snapshot.likelySize().get();
   }
 
+  /** As {@link LookupSnapshot#lookupCost}. */
+  public int lookupCost() {
+    return snapshot.lookupCost();
+  }
+
   /** The table and the scan's conditions, as EXPLAIN shows them. */
   public String describe() {
     Condition where = scan.query().where();

@@ -50,7 +50,7 @@ public record FileSnapshot(
 
   @Override
   public LookupSnapshot forLookups() {
-    return new LookupSnapshot(this, this::size, request -> FileLookups.of(files, request));
+    return new LookupSnapshot(this, this::size, 1, request -> FileLookups.of(files, request));
   }
 
   @Override

@@ -12,10 +12,12 @@ import java.util.function.Supplier;
  * readers open a {@link KeySplit}.
  *
  * @param likelySize the best guess at the table's size, which may be far too low
+ * @param lookupCost what a lookup costs against a scan, as a multiple of what it does in files
  */
 public record LookupSnapshot(
     TableSnapshot pinned,
     Supplier<SizeEstimate> likelySize,
+    int lookupCost,
     Function<ScanRequest, Readers<BatchReader>> readers)
     implements TableSnapshot {
   @Override

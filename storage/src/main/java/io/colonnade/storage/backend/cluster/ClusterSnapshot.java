@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A cluster's table for one query. Its definition, ring and size are each fetched once. */
 final class ClusterSnapshot implements TableSnapshot {
+  /** A server scans about 20 small partitions in the time of a lookup, where files take about 4. */
+  private static final int LOOKUP_COST = 5;
+
   private final Table table;
   private final Connection connection;
   private final Definition definition;
@@ -118,6 +121,7 @@ final class ClusterSnapshot implements TableSnapshot {
         : new LookupSnapshot(
             this,
             () -> metadata.size().likely(),
+            LOOKUP_COST,
             request ->
                 plan(new ScanRequest(
                         request.fields(),

@@ -7,9 +7,8 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import io.colonnade.storage.backend.cluster.session.BatchCodec;
+import io.colonnade.storage.model.schema.BigEndian;
 import io.colonnade.storage.model.schema.Values;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +30,10 @@ public final class Mutation {
     NEVER
   }
 
+  private static final int USUAL_ID_BYTES = 16;
+
   /** What the protocol adds to each statement of a batch. */
-  private static final int STATEMENT_BYTES = 21;
+  private static final int STATEMENT_BYTES = 1 + Short.BYTES + USUAL_ID_BYTES + Short.BYTES;
 
   /** The protocol's length for an unset value, which leaves the cell unchanged. A null has -1. */
   private static final int UNSET = -2;
@@ -128,21 +129,37 @@ public final class Mutation {
    * id after a uint16 length, a uint16 count of values, and each value after an int32 length.
    */
   private ByteBuffer encode(Function<String, PreparedStatement> prepare) {
-    ByteBuf out = Unpooled.buffer(Short.BYTES + bytes()).writeShort(size() - dropped.cardinality());
+    byte[] out = new byte[Short.BYTES + bytes()];
+    BigEndian.putShort(out, 0, size() - dropped.cardinality());
+    int at = Short.BYTES;
     String cql = "";
     byte[] id = new byte[0];
     for (int i = dropped.nextClearBit(0); i < size(); i = dropped.nextClearBit(i + 1)) {
       if (!cql.equals(statements.get(i))) {
         cql = statements.get(i);
         id = ByteUtils.getArray(prepare.apply(cql).getId());
+        if (id.length > USUAL_ID_BYTES) {
+          out =
+              Arrays.copyOf(out, Math.max(out.length, Short.BYTES + bytes() + id.length * size()));
+        }
       }
       int end = i + 1 < size() ? starts[i + 1] : values.size();
-      out.writeByte(1).writeShort(id.length).writeBytes(id).writeShort(end - starts[i]);
+      out[at] = 1;
+      BigEndian.putShort(out, at + 1, id.length);
+      at += 1 + Short.BYTES;
+      System.arraycopy(id, 0, out, at, id.length);
+      BigEndian.putShort(out, at + id.length, end - starts[i]);
+      at += id.length + Short.BYTES;
       for (int value = starts[i]; value < end; value++) {
         int length = isSet(value) ? values.length(value) : UNSET;
-        out.writeInt(length).writeBytes(values.bytes(), values.offset(value), Math.max(0, length));
+        BigEndian.putInt(out, at, length);
+        at += Integer.BYTES;
+        if (length > 0) {
+          System.arraycopy(values.bytes(), values.offset(value), out, at, length);
+          at += length;
+        }
       }
     }
-    return out.nioBuffer();
+    return ByteBuffer.wrap(out, 0, at);
   }
 }
