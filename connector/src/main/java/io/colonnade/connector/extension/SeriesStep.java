@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param output what is then known of its rows
  */
-record SeriesStep(Series output, Supplier<SparkPlan> planner) {
+record SeriesStep(SeriesFacts output, Supplier<SparkPlan> planner) {
   static @Nullable SeriesStep of(LogicalPlan plan) {
     if (plan instanceof Window window) {
       return of(window);
@@ -62,7 +62,7 @@ record SeriesStep(Series output, Supplier<SparkPlan> planner) {
     // This limit only spares Spark's sort some rows. The filter that it came from is still there.
     LogicalPlan child =
         window.child() instanceof WindowGroupLimit limit ? limit.child() : window.child();
-    Series input = Series.of(child);
+    SeriesFacts input = SeriesFacts.of(child);
     List<Expression> groups = Trees.list(window, 1, Expression.class);
     List<SortOrder> order = Trees.list(window, 2, SortOrder.class);
     List<Attribute> boundaries = input == null ? null : input.boundaries(groups);
@@ -116,7 +116,7 @@ record SeriesStep(Series output, Supplier<SparkPlan> planner) {
   }
 
   /** A running count never falls, which is how a query numbers runs of rows. */
-  private static @Nullable Trend trend(Alias call, Series input) {
+  private static @Nullable Trend trend(Alias call, SeriesFacts input) {
     Expression function = function(call);
     if (function instanceof FrameLessOffsetWindowFunction
         || !(((WindowExpression) call.child()).windowSpec().frameSpecification()
@@ -140,7 +140,7 @@ record SeriesStep(Series output, Supplier<SparkPlan> planner) {
   }
 
   private static @Nullable SeriesStep of(Aggregate aggregate) {
-    Series input = Series.of(aggregate.child());
+    SeriesFacts input = SeriesFacts.of(aggregate.child());
     List<Expression> groups = Trees.list(aggregate, 0, Expression.class);
     List<Attribute> boundaries = input == null ? null : input.boundaries(groups);
     // Without groups there is a row even for no input, and just one for all tasks.

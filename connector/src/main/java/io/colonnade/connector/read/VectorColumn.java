@@ -56,7 +56,7 @@ final class VectorColumn extends ColumnVector {
   static VectorColumn of(DataType type, Vector vector, int @Nullable [] entries) {
     if (vector instanceof StructVector struct) {
       StructField[] fields = ((StructType) type).fields();
-      VectorColumn[] children = new VectorColumn[fields.length];
+      VectorColumn[] children = new VectorColumn[struct.childCount()];
       Arrays.setAll(children, i -> of(fields[i].dataType(), struct.child(i), entries));
       return new VectorColumn(type, vector, entries, children);
     }

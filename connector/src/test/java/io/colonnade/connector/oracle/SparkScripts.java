@@ -26,7 +26,7 @@ import java.util.zip.ZipFile;
 final class SparkScripts {
   private static final String SQL_TESTS =
       "sql-tests/inputs/(subquery/.*|[^/]*(join|agg)[^/]*"
-          + "|(group|having|count|window|cte|union|intersect|except)[^/]*)\\.sql";
+          + "|(group|having|count|window|percentile|cte|union|intersect|except)[^/]*)\\.sql";
 
   /** Each script stores its tables anew, so a benchmark meets several choices of key. */
   private static final int SCRIPTS_PER_BENCHMARK = 3;

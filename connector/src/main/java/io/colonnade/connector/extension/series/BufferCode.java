@@ -10,8 +10,8 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.types.DataType;
 
 /**
- * The code that keeps some columns in a {@link RowBuffer}. A row's longs are its primitive values,
- * and then one bit for each that says whether it is null.
+ * The code that keeps some columns in a {@link WindowBuffer}. A row's longs are its primitive
+ * values, and then one bit for each that says whether it is null.
  */
 final class BufferCode {
   private final Code code;
@@ -26,7 +26,7 @@ final class BufferCode {
     primitives = columns.stream().filter(BufferCode::isPrimitive).toList();
     others = columns.stream().filter(column -> !isPrimitive(column)).toList();
     int width = primitives.size() + (primitives.size() + 63) / 64;
-    String type = RowBuffer.class.getName();
+    String type = WindowBuffer.class.getName();
     name = code.field(type, "new %s(%s, %s)".formatted(type, width, !others.isEmpty()));
   }
 

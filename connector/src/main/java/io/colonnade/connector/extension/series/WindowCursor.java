@@ -4,10 +4,10 @@ import java.io.IOException;
 
 /** The row whose window is being computed, and its partition. Generated code uses the fields. */
 public final class WindowCursor {
-  private final RowBuffer rows;
+  private final WindowBuffer rows;
 
   /** Has one row for each partition, whose first long is the number of its first row. */
-  private final RowBuffer partitions;
+  private final WindowBuffer partitions;
 
   public long partition = -1;
   public long row;
@@ -22,7 +22,7 @@ public final class WindowCursor {
   /** Whether the input has ended. */
   public boolean exhausted;
 
-  public WindowCursor(RowBuffer rows, RowBuffer partitions) {
+  public WindowCursor(WindowBuffer rows, WindowBuffer partitions) {
     this.rows = rows;
     this.partitions = partitions;
   }

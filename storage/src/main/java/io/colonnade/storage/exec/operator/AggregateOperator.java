@@ -108,7 +108,7 @@ public final class AggregateOperator extends Operator {
           sameValueEnds[i] = Math.max(sameValueEnds[i], perRow[i].addKey(rows, row, to, table));
           end = Math.min(end, sameValueEnds[i]);
         }
-        int group = table.find();
+        int group = table.find(!complete || !isMonotonic());
         if (group == GroupTable.ABSENT) {
           if (isFull(runKeyLength)) {
             return false;
@@ -129,11 +129,15 @@ public final class AggregateOperator extends Operator {
         && table.bytesUsed() < Batch.TARGET_BYTES) {
       return false;
     }
+    return !complete || isMonotonic() || !table.continuesLastGroup(runKeyLength);
+  }
+
+  private boolean isMonotonic() {
     boolean monotonic = true;
     for (Grouper grouper : perRow) {
       monotonic &= grouper.isMonotonic();
     }
-    return !complete || monotonic || !table.continuesLastGroup(runKeyLength);
+    return monotonic;
   }
 
   private int insert(Batch rows) {

@@ -15,6 +15,9 @@ import java.util.Arrays;
 final class GroupTable {
   static final int ABSENT = -1;
 
+  /** Every hash is negative. */
+  private static final int UNHASHED = 0;
+
   private byte[] key = new byte[64];
   private int keyLength;
   private int hash;
@@ -67,9 +70,19 @@ final class GroupTable {
     }
   }
 
-  /** The group that has the key, or {@link #ABSENT}. */
-  int find() {
-    hash = (int) Partitioner.MURMUR3.token(key, 0, keyLength);
+  /**
+   * The group that has the key, or {@link #ABSENT}.
+   *
+   * @param mayRecur whether the key can come back after another. If not, it is never hashed
+   */
+  int find(boolean mayRecur) {
+    if (size > 0 && Arrays.equals(key, 0, keyLength, keys, offsets[size - 1], offsets[size])) {
+      return size - 1;
+    } else if (!mayRecur) {
+      hash = UNHASHED;
+      return ABSENT;
+    }
+    hash = (int) Partitioner.MURMUR3.token(key, 0, keyLength) | Integer.MIN_VALUE;
     int mask = slots.length - 1;
     for (int slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
       int group = slots[slot] - 1;
@@ -118,6 +131,9 @@ final class GroupTable {
   }
 
   private void link(int group) {
+    if (hashes[group] == UNHASHED) {
+      return;
+    }
     int mask = slots.length - 1;
     int slot = hashes[group] & mask;
     while (slots[slot] != 0) {

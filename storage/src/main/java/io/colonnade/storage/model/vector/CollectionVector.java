@@ -5,18 +5,17 @@ import io.colonnade.storage.model.schema.Parts;
 import java.util.Arrays;
 
 /** Holds lists, sets, CQL vectors and maps. Each entry is a range of the child vectors. */
-public final class CollectionVector extends Vector {
-  private final Parts parts;
+public final class CollectionVector extends NestedVector {
   private final boolean emptyIsNull;
   private final boolean absentIsEmpty;
-  private final Vector[] children;
+
   private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
   CollectionVector(CqlType type, Shape shape) {
-    parts = new Parts(type);
+    super(type, type instanceof CqlType.MapOf ? 2 : 1);
     absentIsEmpty = shape.absentIsEmpty();
     emptyIsNull = type.isMultiCell() && !absentIsEmpty;
-    children = new Vector[type instanceof CqlType.MapOf ? 2 : 1];
+
     Arrays.setAll(children, i -> Vector.of(Parts.typeOf(type, i), shape.part(i)));
   }
 
@@ -39,20 +38,14 @@ public final class CollectionVector extends Vector {
   }
 
   @Override
-  public void append(byte[] source, int offset, int length) {
-    if (length <= 0) {
-      appendNull();
-      return;
-    }
-    parts.reset(source, offset, length);
+  void appendParts(byte[] source) {
     while (parts.next()) {
       children[parts.index() & (children.length - 1)].append(
           source, parts.offset(), parts.length());
     }
-    endEntry();
   }
 
-  /** Adds an entry made of what was appended to the children since the last one. */
+  @Override
   public void endEntry() {
     reserve(1);
     offsets[++size] = children[0].size;
@@ -67,19 +60,6 @@ public final class CollectionVector extends Vector {
     if (!absentIsEmpty) {
       setNull(size - 1);
     }
-  }
-
-  @Override
-  public void clear() {
-    super.clear();
-    for (Vector child : children) {
-      child.clear();
-    }
-  }
-
-  @Override
-  public long bytesUsed() {
-    return super.bytesUsed() + bytesUsed(children);
   }
 
   @Override

@@ -1,56 +1,37 @@
 package io.colonnade.storage.model.vector;
 
 import io.colonnade.storage.model.schema.CqlType.Struct;
-import io.colonnade.storage.model.schema.Parts;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
  * Holds tuples and user types. Each field that is kept has a child vector with the same indexes.
  */
-public final class StructVector extends Vector {
-  private final Parts parts;
+public final class StructVector extends NestedVector {
   private final int[] kept;
-  private final Vector[] children;
 
   StructVector(Struct type, Shape shape) {
-    parts = new Parts(type);
+    super(type, shape.parts().isEmpty() ? type.fields().size() : shape.parts().size());
     kept =
         IntStream.range(0, type.fields().size())
             .filter(field -> shape.parts().isEmpty() || shape.parts().containsKey(field))
             .toArray();
-    children = new Vector[kept.length];
+
     Arrays.setAll(children, i -> Vector.of(type.fields().get(kept[i]), shape.part(kept[i])));
   }
 
-  public int childCount() {
-    return children.length;
-  }
-
-  /** The vector of one of the kept fields, which are in the type's order. */
-  public Vector child(int index) {
-    return children[index];
-  }
-
   @Override
-  public void append(byte[] source, int offset, int length) {
-    if (length <= 0) {
-      appendNull();
-      return;
-    }
-    parts.reset(source, offset, length);
+  void appendParts(byte[] source) {
     int child = 0;
     while (child < kept.length && parts.next()) {
       if (parts.index() == kept[child]) {
         children[child++].append(source, parts.offset(), parts.length());
       }
     }
-    endEntry();
   }
 
-  /**
-   * Adds an entry from the values just appended to the children. Children that got none get a null.
-   */
+  /** A child that got no value gets a null. */
+  @Override
   public void endEntry() {
     reserve(1);
     size++;
@@ -65,19 +46,6 @@ public final class StructVector extends Vector {
   public void appendNull() {
     endEntry();
     setNull(size - 1);
-  }
-
-  @Override
-  public void clear() {
-    super.clear();
-    for (Vector child : children) {
-      child.clear();
-    }
-  }
-
-  @Override
-  public long bytesUsed() {
-    return bytesUsed(children);
   }
 
   @Override

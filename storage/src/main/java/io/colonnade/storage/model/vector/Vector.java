@@ -6,8 +6,7 @@ import io.colonnade.storage.model.schema.ScalarType;
 import java.util.Arrays;
 
 /** The values of one column in a batch. */
-public abstract sealed class Vector
-    permits NumberVector, BytesVector, DecimalVector, CollectionVector, StructVector {
+public abstract sealed class Vector permits NumberVector, BytesVector, DecimalVector, NestedVector {
   static final int INITIAL_CAPACITY = 16;
 
   int size;

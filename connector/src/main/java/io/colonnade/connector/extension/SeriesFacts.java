@@ -50,12 +50,12 @@ import org.jspecify.annotations.Nullable;
  * @param counters the columns that are null or between zero and the greatest int, so that their
  *     running sum never falls
  */
-record Series(int keyColumns, Map<ExprId, Trend> trends, Set<ExprId> counters) {
+record SeriesFacts(int keyColumns, Map<ExprId, Trend> trends, Set<ExprId> counters) {
   /**
    * Null unless the plan is a scan under operators that keep its order. For a table that has no
    * scan yet, it is what a scan of whole partitions would give.
    */
-  static @Nullable Series of(LogicalPlan plan) {
+  static @Nullable SeriesFacts of(LogicalPlan plan) {
     Relation relation = Relation.of(plan);
     if (relation != null) {
       List<String> names = Trees.output(plan).stream().map(Attribute::name).toList();
@@ -63,7 +63,7 @@ record Series(int keyColumns, Map<ExprId, Trend> trends, Set<ExprId> counters) {
     } else if (plan instanceof DataSourceV2ScanRelation scanned) {
       return scanned.scan() instanceof ColonnadeScan scan ? of(scan.series(), plan) : null;
     } else if (plan instanceof Project project) {
-      Series input = of(project.child());
+      SeriesFacts input = of(project.child());
       return input == null ? null : input.project(Trees.list(project, 0, NamedExpression.class));
     } else if (plan instanceof Filter filter) {
       return of(filter.child());
@@ -74,22 +74,22 @@ record Series(int keyColumns, Map<ExprId, Trend> trends, Set<ExprId> counters) {
     return step == null ? null : step.output();
   }
 
-  private static @Nullable Series of(@Nullable SeriesColumns columns, LogicalPlan scan) {
+  private static @Nullable SeriesFacts of(@Nullable SeriesColumns columns, LogicalPlan scan) {
     if (columns == null) {
       return null;
     }
     List<Attribute> output = Trees.output(scan);
     Map<ExprId, Trend> trends = new HashMap<>();
     columns.trends().forEach((column, trend) -> trends.put(output.get(column).exprId(), trend));
-    return new Series(columns.keyColumns(), trends, Set.of());
+    return new SeriesFacts(columns.keyColumns(), trends, Set.of());
   }
 
-  Series with(Map<ExprId, Trend> other) {
-    return new Series(keyColumns, other, counters);
+  SeriesFacts with(Map<ExprId, Trend> other) {
+    return new SeriesFacts(keyColumns, other, counters);
   }
 
-  Series project(List<NamedExpression> columns) {
-    Series output = new Series(keyColumns, new HashMap<>(), new HashSet<>());
+  SeriesFacts project(List<NamedExpression> columns) {
+    SeriesFacts output = new SeriesFacts(keyColumns, new HashMap<>(), new HashSet<>());
     for (NamedExpression column : columns) {
       Expression value = column instanceof Alias alias ? alias.child() : (Expression) column;
       Trend trend = trend(value);
@@ -116,7 +116,7 @@ record Series(int keyColumns, Map<ExprId, Trend> trends, Set<ExprId> counters) {
           || trend == null
           || (!trend.isConstant() && trend.position() > equal)
           // Spark normalizes zeros and NaN in groups.
-          || column.dataType().existsRecursively(Series::isFloating)) {
+          || column.dataType().existsRecursively(SeriesFacts::isFloating)) {
         return null;
       } else if (trend.role() != Role.CONSTANT) {
         boundaries.add(column);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A queue of rows that generated code reads by their numbers. A row is some longs and, if it has
  * values that fit in none, an {@code UnsafeRow}. Past a fixed size, new pages go to a file.
  */
-public final class RowBuffer {
+public final class WindowBuffer {
   private static final long HELD_BYTES = 32 << 20;
   private static final long LOADED_BYTES = 8 << 20;
 
@@ -57,7 +57,7 @@ public final class RowBuffer {
   private long fileEnd;
   private long pagesInFile;
 
-  public RowBuffer(int width, boolean hasOthers) {
+  public WindowBuffer(int width, boolean hasOthers) {
     this.width = width;
     this.hasOthers = hasOthers;
     shift = hasOthers ? 6 : 10;
