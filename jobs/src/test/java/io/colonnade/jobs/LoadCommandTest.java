@@ -112,6 +112,18 @@ final class LoadCommandTest extends WithStore {
   }
 
   @Test
+  void joinedFilesWithDifferentHeadersAreRefused() throws IOException {
+    List<Object> load = load("id text PRIMARY KEY, name text, town text", store);
+
+    assertThat(failure(load, file("id,name\n1,Ann\nid,name,town\n2,Bob,Oslo\n")))
+        .contains("line 3", "3 cells and the header has 2");
+    assertThat(failure(load, file("id,name,town\n1,Ann,Rome\nid,town,name\n2,Oslo,Bob\n")))
+        .contains("a second header has the columns in another order");
+    ok(load, file("id,name,town\n1,Ann,Rome\nid,name,town\nname,id,Oslo\n"));
+    assertThat(stored("id, name, town")).containsExactly("1,Ann,Rome", "name,id,Oslo");
+  }
+
+  @Test
   @Tag("gate")
   void everyFlagThatAMessageAdvisesWorks() throws IOException {
     List<Object> load = new ArrayList<>(load(ORDERS, store));

@@ -45,11 +45,8 @@ record ParsePass(
             .parallelize(splits, InputFiles.tasks(spark, splits.size(), bytes))
             .flatMap(split -> parse(split, conf.value(), settings, wide))
             .persist(StorageLevel.DISK_ONLY());
-    return new ParsePass(files, splits, only(SplitSummary.class, items).collect(), items);
-  }
-
-  static <T> JavaRDD<T> only(Class<T> kind, JavaRDD<Serializable> items) {
-    return items.filter(kind::isInstance).map(kind::cast);
+    return new ParsePass(
+        files, splits, SplitItems.only(SplitSummary.class, items).collect(), items);
   }
 
   private static Iterator<Serializable> parse(

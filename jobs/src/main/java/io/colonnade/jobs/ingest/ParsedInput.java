@@ -99,11 +99,11 @@ public final class ParsedInput implements AutoCloseable {
       return;
     }
     JavaRDD<Serializable> settled =
-        ParsePass.only(RepeatedTime.class, parse.items())
+        SplitItems.only(RepeatedTime.class, parse.items())
             .groupBy(RepeatedTime::hour)
             .values()
             .flatMap(hour -> RepeatedTime.settle(hour).iterator());
-    JavaRDD<BadLine> unsettled = ParsePass.only(BadLine.class, settled);
+    JavaRDD<BadLine> unsettled = SplitItems.only(BadLine.class, settled);
     items = parse.items().union(settled);
     unsettledTimes = unsettled.count();
     if (unsettledTimes > 0 && !settings.keepRejects()) {
@@ -195,13 +195,13 @@ public final class ParsedInput implements AutoCloseable {
     List<Measure> columns = new ArrayList<>(settings.columns().measures());
     DataType rate = settings.keepFractions() ? DataTypes.DoubleType : DataTypes.IntegerType;
     columns.add(0, new Measure(Readings.RATE, rate));
-    return WideReading.distinct(spark, ParsePass.only(WideReading.class, items), columns);
+    return WideReading.distinct(spark, SplitItems.only(WideReading.class, items), columns);
   }
 
   private Dataset<Row> packedReadings() {
     return RunMerger.distinctReadings(
         spark,
-        ParsePass.only(SortedRun.class, items),
+        SplitItems.only(SortedRun.class, items),
         parse.summaries().stream().flatMap(summary -> summary.samples.stream()).toList(),
         duplicatesByTask);
   }
@@ -209,7 +209,7 @@ public final class ParsedInput implements AutoCloseable {
   /** The pets whose ids were no UUIDs, if any, with the columns of {@link PetIds}. */
   public Optional<Dataset<Row>> originalIds() {
     JavaRDD<Row> ids =
-        ParsePass.only(SortedRun.class, items)
+        SplitItems.only(SortedRun.class, items)
             .flatMap(run -> run.originalIds().iterator())
             .map(id -> RowFactory.create(PetIds.uuid(id), id));
     StructType schema =
@@ -236,7 +236,7 @@ public final class ParsedInput implements AutoCloseable {
 
   /** The bad lines: file, line, reason and text. */
   public Dataset<Row> rejects() {
-    return parse.places().rejects(spark, ParsePass.only(BadLine.class, items));
+    return parse.places().rejects(spark, SplitItems.only(BadLine.class, items));
   }
 
   /** Duplicates are counted only once {@link #readings} has been consumed. */

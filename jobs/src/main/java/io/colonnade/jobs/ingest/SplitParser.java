@@ -4,7 +4,6 @@ import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.jobs.ingest.formats.Captions;
 import io.colonnade.jobs.ingest.formats.Cells;
 import io.colonnade.jobs.ingest.formats.Columns;
-import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.formats.Measure;
 import io.colonnade.jobs.ingest.formats.RateParser;
 import io.colonnade.jobs.ingest.formats.RateTypes;
@@ -17,17 +16,12 @@ import io.colonnade.jobs.ingest.shuffle.Series;
 import io.colonnade.jobs.ingest.shuffle.SortedRun;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import java.io.IOException;
-import java.io.Serializable;
 import java.time.ZoneOffset;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +29,7 @@ import org.jspecify.annotations.Nullable;
  * WideReading}s if asked and, if they are kept, {@link BadLine}s, and last of all one {@link
  * SplitSummary}.
  */
-final class SplitParser implements Iterator<Serializable> {
-  /** Unless bad lines are kept, reading on serves only to settle the order of dates. */
-  private static final int BAD_LINES_BEFORE_GIVING_UP = 1000;
-
+final class SplitParser extends SplitItems {
   private static final int IDS_KEPT = 1000;
   private static final int TYPES_KEPT = 100;
 
@@ -51,19 +42,18 @@ final class SplitParser implements Iterator<Serializable> {
   private final RunBuilder runs;
   private final RangeBounds.Sampler sampler;
   private final SplitSummary summary = new SplitSummary();
-  private final Queue<Serializable> ready = new ArrayDeque<>();
   private final RateTypes rateTypes;
   private final boolean wide;
   private final Map<Day, Integer> ratesOfDays = new HashMap<>();
   private final TextSpan petCell = new TextSpan();
   private final TextSpan timeCell = new TextSpan();
   private final TextSpan rateCell = new TextSpan();
-  private boolean finished;
 
   private record Day(Pet pet, long start) {}
 
   /** Closes the records when it reaches their end. */
   SplitParser(InputSplit split, Records records, IngestSettings settings, boolean wide) {
+    super(split.file().name());
     this.wide = wide;
     this.rateTypes = new RateTypes(settings.columns().rateTypes());
     this.split = split;
@@ -78,26 +68,7 @@ final class SplitParser implements Iterator<Serializable> {
   }
 
   @Override
-  public boolean hasNext() {
-    try {
-      while (ready.isEmpty() && !finished) {
-        readRecord();
-      }
-    } catch (IOException e) {
-      throw InputFiles.unreadable(split.file().name(), e);
-    }
-    return !ready.isEmpty();
-  }
-
-  @Override
-  public Serializable next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
-    return ready.remove();
-  }
-
-  private void readRecord() throws IOException {
+  protected void readRecord() throws IOException {
     boolean givingUp = !settings.keepRejects() && summary.badLines >= BAD_LINES_BEFORE_GIVING_UP;
     if (givingUp || !records.next()) {
       finish();

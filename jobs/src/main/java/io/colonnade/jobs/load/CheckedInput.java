@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.min;
 import static org.apache.spark.sql.functions.when;
 
 import io.colonnade.jobs.ingest.BadLine;
+import io.colonnade.jobs.ingest.SplitItems;
 import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.time.TimeParser;
 import io.colonnade.jobs.output.Counts;
@@ -51,7 +52,8 @@ public final class CheckedInput implements AutoCloseable {
     good =
         InternalRows.toDataFrame(
             spark,
-            LoadPass.only(SplitLoader.Rows.class, pass.items()).flatMap(SplitLoader.Rows::iterator),
+            SplitItems.only(SplitLoader.Rows.class, pass.items())
+                .flatMap(SplitLoader.Rows::iterator),
             SplitLoader.schema(target));
     distinct = good.select(SplitLoader.KEY).distinct().count();
     staticConflicts = countStaticConflicts();
@@ -151,7 +153,7 @@ public final class CheckedInput implements AutoCloseable {
 
   /** The bad lines: file, line, reason and text. */
   public Dataset<Row> rejects() {
-    return pass.places().rejects(spark, LoadPass.only(BadLine.class, pass.items()));
+    return pass.places().rejects(spark, SplitItems.only(BadLine.class, pass.items()));
   }
 
   /** What was taken, assumed and changed, for a person to check. */

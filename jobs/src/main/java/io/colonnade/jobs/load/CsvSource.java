@@ -29,10 +29,18 @@ final class CsvSource extends CsvRecords implements FieldSource {
   @Override
   public @Nullable CsvCells cells() throws IOException {
     CsvCells cells = cut(names.size());
+    if (cells == null || names.size() < 2 || !names.contains(cells.get(0))) {
+      return cells;
+    }
     // Files that were joined end to end repeat their header.
-    return cells == null || (names.size() > 1 && cells.subList(0, names.size()).equals(names))
-        ? null
-        : cells;
+    List<String> row = cells.subList(0, names.size());
+    if (row.equals(names)) {
+      return null;
+    } else if (row.containsAll(names)) {
+      throw new IOException(
+          "a second header has the columns in another order. Load the joined files one by one");
+    }
+    return cells;
   }
 
   @Override

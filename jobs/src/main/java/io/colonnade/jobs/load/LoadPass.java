@@ -1,6 +1,7 @@
 package io.colonnade.jobs.load;
 
 import io.colonnade.jobs.ingest.BadLine;
+import io.colonnade.jobs.ingest.SplitItems;
 import io.colonnade.jobs.ingest.formats.FileRange;
 import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.jobs.ingest.time.TimeParser;
@@ -60,7 +61,7 @@ record LoadPass(
       items = items.union(ParquetSource.load(spark, footer, alike, settings));
     }
     items.persist(StorageLevel.DISK_ONLY());
-    List<Findings> findings = new ArrayList<>(only(Findings.class, items).collect());
+    List<Findings> findings = new ArrayList<>(SplitItems.only(Findings.class, items).collect());
     findings.sort(Comparator.comparingInt(found -> found.split));
     return new LoadPass(files, splits, findings, items);
   }
@@ -87,10 +88,6 @@ record LoadPass(
     } catch (IOException e) {
       throw InputFiles.unreadable(split.range().name(), e);
     }
-  }
-
-  static <T> JavaRDD<T> only(Class<T> kind, JavaRDD<Serializable> items) {
-    return items.filter(kind::isInstance).map(kind::cast);
   }
 
   /** The sum of each file's findings. */

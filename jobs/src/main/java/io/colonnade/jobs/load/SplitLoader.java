@@ -4,20 +4,17 @@ import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import io.colonnade.connector.RowCheck;
 import io.colonnade.jobs.ingest.BadLine;
+import io.colonnade.jobs.ingest.SplitItems;
 import io.colonnade.jobs.ingest.formats.BadLineException;
-import io.colonnade.jobs.ingest.formats.InputFiles;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.Queue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -31,13 +28,10 @@ import org.jspecify.annotations.Nullable;
  * Converts and checks every record of a split. It yields {@link Rows}, {@link BadLine}s if they are
  * kept, and last of all its {@link Findings}.
  */
-final class SplitLoader implements Iterator<Serializable> {
+final class SplitLoader extends SplitItems {
   static final String KEY = "key";
   static final String PARTITION = "partition";
   static final String POSITION = "position";
-
-  /** Unless bad lines are kept, reading on serves only to settle the order of dates. */
-  private static final int BAD_LINES_BEFORE_GIVING_UP = 1000;
 
   private static final int BATCH_BYTES = 1 << 20;
   private static final int RECORD_BITS = 40;
@@ -52,10 +46,8 @@ final class SplitLoader implements Iterator<Serializable> {
   private final UnsafeProjection projection;
   private final boolean hasStatics;
   private final Map<List<String>, int[]> layouts = new HashMap<>();
-  private final Queue<Serializable> ready = new ArrayDeque<>();
   private List<byte[]> batch = new ArrayList<>();
   private int batchBytes;
-  private boolean finished;
 
   /** Good rows, as the bytes of {@link UnsafeRow}s of the {@link #schema}. */
   @DefaultSerializer(JavaSerializer.class)
@@ -73,6 +65,7 @@ final class SplitLoader implements Iterator<Serializable> {
 
   /** Closes the source when it reaches its end. */
   SplitLoader(LoadSplit split, FieldSource source, LoadSettings settings) {
+    super(split.range().name());
     this.split = split;
     this.source = source;
     this.settings = settings;
@@ -105,26 +98,7 @@ final class SplitLoader implements Iterator<Serializable> {
   }
 
   @Override
-  public boolean hasNext() {
-    try {
-      while (ready.isEmpty() && !finished) {
-        readRecord();
-      }
-    } catch (IOException e) {
-      throw InputFiles.unreadable(split.range().name(), e);
-    }
-    return !ready.isEmpty();
-  }
-
-  @Override
-  public Serializable next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
-    return ready.remove();
-  }
-
-  private void readRecord() throws IOException {
+  protected void readRecord() throws IOException {
     boolean givingUp = !settings.keepRejects() && findings.badLines >= BAD_LINES_BEFORE_GIVING_UP;
     if (givingUp || !source.next()) {
       finish();

@@ -53,8 +53,14 @@ public record Target(
     return List.of(columns.fieldNames());
   }
 
-  /** The more of the table's columns a row names, the likelier it is the header. */
+  /**
+   * The more of the table's columns a row names, the likelier it is the header. A row of nothing
+   * but such names is one for sure: if a later, wider one won, the rows between would be skipped.
+   */
   int likeness(List<String> row) {
+    if (row.size() > 1 && row.stream().allMatch(name -> columnOf(name) != UNKNOWN)) {
+      return Integer.MAX_VALUE;
+    }
     long known = row.stream().map(this::columnOf).filter(column -> column >= 0).distinct().count();
     return 2 * (int) known + (row.size() > 1 ? 1 : 0);
   }
