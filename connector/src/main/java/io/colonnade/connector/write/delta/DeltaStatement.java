@@ -6,6 +6,7 @@ import io.colonnade.storage.model.schema.Column;
 import io.colonnade.storage.model.schema.TableSchema;
 import io.colonnade.storage.table.Field;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,11 +21,13 @@ import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.catalyst.util.RowDeltaUtils;
 import org.apache.spark.sql.connector.write.RowLevelOperation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,26 +60,33 @@ record DeltaStatement(
 
   /**
    * The running statement if it is a MERGE that only inserts, and otherwise null. Spark makes that
-   * an append of an anti join, whose right side is the very relation that is written.
+   * an append of an anti join, whose right side is the very relation that is written. An INSERT
+   * into a temporary view can have such a join too, so the whole shape must match.
    */
   static @Nullable DeltaStatement ofInsertOnlyMerge() {
     for (V2WriteCommand write : RunningCommand.analyzed(V2WriteCommand.class)) {
-      for (LogicalPlan node : Trees.find(write.query(), LogicalPlan.class)) {
-        LogicalPlan input =
-            node instanceof Project project
-                ? project.child()
-                : node instanceof MergeRows merge ? merge.child() : node;
-        if (input instanceof Join join
-            && join.joinType() instanceof LeftAnti$
-            && write.table() instanceof LogicalPlan target
-            && !target.outputSet().intersect(join.right().outputSet()).isEmpty()) {
-          Clauses clauses = new Clauses(target);
-          clauses.test(join.condition().get());
-          return clauses.read(node);
-        }
+      LogicalPlan rows = write.query();
+      if (!(write instanceof OverwriteByExpression)
+          && write.table() instanceof LogicalPlan target
+          && assignsEachColumn(rows, target)
+          && Trees.source(rows instanceof MergeRows merge ? merge.child() : rows)
+              instanceof Join join
+          && join.joinType() instanceof LeftAnti$
+          && join.right() instanceof DataSourceV2Relation read
+          && !target.outputSet().intersect(read.outputSet()).isEmpty()) {
+        Clauses clauses = new Clauses(target);
+        clauses.test(join.condition().get());
+        return clauses.read(rows);
       }
     }
     return null;
+  }
+
+  private static boolean assignsEachColumn(LogicalPlan rows, LogicalPlan target) {
+    return rows instanceof MergeRows
+        || (rows instanceof Project
+            && Trees.list(rows, 0, Expression.class).stream().allMatch(Alias.class::isInstance)
+            && Arrays.equals(rows.schema().fieldNames(), target.schema().fieldNames()));
   }
 
   /**

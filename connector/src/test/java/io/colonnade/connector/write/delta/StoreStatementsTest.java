@@ -64,6 +64,35 @@ class StoreStatementsTest extends StatementSemantics {
     assertThat(rows()).containsExactly("1|1|null|0", "1|2|null|7", "1|3|null|2", "1|4|null|4");
   }
 
+  /** A view has the very columns that an INSERT into it writes, as the target of a MERGE does. */
+  @Tag("gate")
+  @Test
+  void anInsertOfAnAntiJoinWithItsOwnViewIsNotTakenForAMerge() {
+    create("k int PRIMARY KEY, v int");
+    sql("INSERT INTO %s VALUES (0, 0)");
+    spark
+        .read()
+        .format("colonnade")
+        .options(backend())
+        .option("keyspace", "edits")
+        .option("table", name)
+        .load()
+        .createOrReplaceTempView("known");
+
+    sql(
+        "INSERT INTO known SELECT k, 7 v FROM (SELECT k FROM VALUES 0, 1 n(k) ANTI JOIN known USING (k))");
+    sql(
+        "INSERT INTO known SELECT * FROM VALUES (1, 8), (2, 8) n(k, other) ANTI JOIN known USING (k)");
+    sql(
+        "WITH n AS (SELECT * FROM range(2, 5)) MERGE INTO %s USING n ON k = id"
+            + " WHEN NOT MATCHED AND id = 3 THEN INSERT (k, v) VALUES (id, 9)"
+            + " WHEN NOT MATCHED THEN INSERT (k) VALUES (id)");
+
+    assertThat(rows()).containsExactly("0|0", "1|7", "2|8", "3|9", "4|null");
+    assertThat(rows("SELECT operation FROM %s.history WHERE version > 2"))
+        .containsExactly("append", "append", "merge");
+  }
+
   /** The one task sorts several runs, and the partitions are large enough for a row index. */
   @Tag("gate")
   @Test
