@@ -12,7 +12,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** SQL queries on Cassandra's files, beside the same queries on a sorted Parquet copy. */
 final class FilesSuite {
-  /** A window that the reader leaves to Spark, which is spared only its shuffle and its sort. */
+
   private static final TimedQuery RUNNING_MAX =
       new TimedQuery(
           "running max",

@@ -1,2 +1,5 @@
-/** The classes that users name: the format, the catalog, the extensions and {@code Maintenance}. */
+/**
+ * The classes that users name: the format, the catalog, the extensions, {@code Maintenance}, {@code
+ * Inspection} and {@code RowCheck}.
+ */
 package io.colonnade.connector;

@@ -29,6 +29,8 @@ final class SparkReleasesIT {
     "io.colonnade.jobs.AnalysisCommandsTest",
     "io.colonnade.jobs.AnalysisFunctionsTest",
     "io.colonnade.jobs.ExportCommandTest",
+    "io.colonnade.jobs.parquet.ParquetJobTest",
+    "io.colonnade.connector.read.RunRowsTest",
     "io.colonnade.jobs.SqlCommandTest",
     "io.colonnade.jobs.CommonOptionsTest",
     "io.colonnade.jobs.CompactCommandTest",

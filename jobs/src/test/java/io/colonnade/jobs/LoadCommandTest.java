@@ -124,6 +124,23 @@ final class LoadCommandTest extends WithStore {
   }
 
   @Test
+  void rowsAboveAWiderHeaderAreNoTitles() throws IOException {
+    Path joined = file("time,rate\n2024-01-01 00:00,60\npet,time,rate\nRex,2024-01-01 00:01,61\n");
+
+    assertThat(failure(List.of("ingest", store, "--pet", "Rex"), joined)).contains("line 3");
+  }
+
+  @Test
+  void anOffsetMovesNoDate() throws IOException {
+    List<Object> load = load("id int PRIMARY KEY, day date", store);
+
+    assertThat(failure(load, file("id,day\n1,2024-04-13T19:00-05:00\n")))
+        .contains("line 2", "has a time of day");
+    ok(load, file("id,day\n1,2024-04-13T00:00+00:00\n"));
+    assertThat(stored("id, day")).containsExactly("1,2024-04-13");
+  }
+
+  @Test
   @Tag("gate")
   void everyFlagThatAMessageAdvisesWorks() throws IOException {
     List<Object> load = new ArrayList<>(load(ORDERS, store));

@@ -1,5 +1,6 @@
 /**
- * The optimizer rule that {@code ColonnadeExtensions} installs. It passes scans the facts that
- * Spark's interfaces do not, and only ever makes a query faster. No other package depends on it.
+ * What {@code ColonnadeExtensions} installs: a rule that passes scans the facts that Spark's
+ * interfaces do not, lookup joins, and the operators on time series. They only ever make a query
+ * faster.
  */
 package io.colonnade.connector.extension;

@@ -1,2 +1,2 @@
-/** The function {@code time_bucket}, which every catalog offers. */
+/** The functions {@code time_bucket} and {@code timeuuid_timestamp}, which every catalog offers. */
 package io.colonnade.connector.functions;

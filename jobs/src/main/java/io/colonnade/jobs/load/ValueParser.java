@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueParser {
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
+  private static final Pattern OFFSET_FROM_UTC = Pattern.compile(":\\d\\d[^+-]*[+-]0*:?0*[1-9]");
   private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final long MILLIS_A_DAY = 86_400_000;
 
@@ -185,7 +186,8 @@ final class ValueParser {
       return timestamp(text);
     } else if (type.equals(DataTypes.DateType)) {
       long millis = clock("date", text, ZoneOffset.UTC).parse(text);
-      if (millis % MILLIS_A_DAY != 0) {
+      // An evening in America can be midnight in UTC, which is the next day.
+      if (millis % MILLIS_A_DAY != 0 || OFFSET_FROM_UTC.matcher(text).find()) {
         throw new BadLineException(
             name, text, "has a time of day, and the table keeps only a date");
       }

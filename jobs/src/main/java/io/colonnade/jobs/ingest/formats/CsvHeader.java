@@ -22,13 +22,22 @@ public record CsvHeader(List<String> names, char separator, int firstLine, int l
     for (int line = 0; line < head.size(); line++) {
       for (char separator : SEPARATORS) {
         CsvHeader row = at(head, line, separator);
-        if (row != null && score.applyAsInt(row.names) > best) {
+        if (row != null && score.applyAsInt(row.names) > best && !row.widens(header)) {
           header = row;
           best = score.applyAsInt(row.names);
         }
       }
     }
     return header;
+  }
+
+  /**
+   * Whether this is the header of a second file, below which the first must not pass for titles.
+   */
+  private boolean widens(CsvHeader earlier) {
+    return earlier.names.size() > 1
+        && earlier.lastLine + 1 < firstLine
+        && names.containsAll(earlier.names);
   }
 
   /** Null if the row is blank, or does not fit the separator. */
