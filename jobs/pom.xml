@@ -224,6 +224,7 @@
           </execution>
         </executions>
         <configuration>
+          <argLine>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" ${test.jit}</argLine>
           <systemPropertyVariables>
             <colonnade.root>${maven.multiModuleProjectDirectory}</colonnade.root>
             <colonnade.version>${project.version}</colonnade.version>

@@ -140,7 +140,8 @@ final class JobSuites {
     checkExport(ours.resolve("export"));
     if (bench.hasPeers()) {
       Dataset<Row> expected = read(theirs.resolve("hourly"));
-      Dataset<Row> found = read(ours.resolve("hourly"));
+      // The peer does not compute these two.
+      Dataset<Row> found = read(ours.resolve("hourly")).drop("time_avg_rate", "hours_covered");
       Bench.require(expected.count(), found.count());
       Bench.require(0, expected.except(found).count());
     }

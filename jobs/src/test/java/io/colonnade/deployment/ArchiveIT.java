@@ -31,11 +31,9 @@ final class ArchiveIT {
 
   @BeforeAll
   static void unpackAndRunTheDemo() throws IOException {
-    Path target = Files.createDirectory(folder.resolve("with a space"));
-    Path archive = Built.JOBS.resolveSibling(NAME + ".tar.gz");
-    Processes.run(List.of("tar", "-xzf", archive.toString(), "-C", target.toString()));
+
     Path bin = Files.createDirectory(folder.resolve("bin"));
-    Files.createSymbolicLink(bin.resolve("colonnade"), target.resolve(NAME + "/bin/colonnade"));
+    Files.createSymbolicLink(bin.resolve("colonnade"), unpack("with a space"));
     Files.createSymbolicLink(bin.resolve("java"), Path.of(Processes.jdkTool("java")));
     for (String program : PROGRAMS) {
       Files.createSymbolicLink(bin.resolve(program), onPath(program));
@@ -54,7 +52,11 @@ final class ArchiveIT {
   void laterRunsShareTheClassesOfTheFirst() throws IOException {
     Map<String, String> logged = Map.of("COLONNADE_JAVA_OPTS", "-Xlog:class+load:file=classes.log");
 
-    assertThat(colonnade(logged, "SELECT count(*) n FROM hourly;", "sql", STORE))
+    // Java 17 archives no class of a jar whose path has a space.
+    Path launcher = unpack("plain");
+    launch(launcher, Map.of(), "", "--version");
+
+    assertThat(launch(launcher, logged, "SELECT count(*) n FROM hourly;", "sql", STORE))
         .isEqualTo("n\n---\n360\n");
     assertThat(Files.readAllLines(folder.resolve("classes.log")))
         .filteredOn(line -> line.contains(" org.apache.spark.sql.SparkSession "))
@@ -91,13 +93,19 @@ final class ArchiveIT {
   /** Standard output and standard error together, without the lines of progress. */
   private static String colonnade(Map<String, String> variables, String input, String... arguments)
       throws IOException {
+    return launch(folder.resolve("bin/colonnade"), variables, input, arguments);
+  }
+
+  private static String launch(
+      Path launcher, Map<String, String> variables, String input, String... arguments)
+      throws IOException {
     Map<String, String> environment = new HashMap<>(variables);
     environment.put("PATH", folder.resolve("bin").toString());
     environment.put("HOME", folder.resolve("home").toString());
     environment.put("SPARK_LOCAL_IP", Server.HOST);
     Path log = folder.resolve("log");
     ProcessBuilder command =
-        new ProcessBuilder(folder.resolve("bin/colonnade").toString())
+        new ProcessBuilder(launcher.toString())
             .directory(folder.toFile())
             .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
             .redirectErrorStream(true)
@@ -108,6 +116,14 @@ final class ArchiveIT {
     int status = Processes.start(command).onExit().join().exitValue();
     assertThat(status).as("%s", Files.readString(log)).isZero();
     return Files.readString(log).replaceAll("(?m)^.*\\.\\.\\.\\n", "");
+  }
+
+  /** Returns the launcher. */
+  private static Path unpack(String into) throws IOException {
+    Path target = Files.createDirectory(folder.resolve(into));
+    Path archive = Built.JOBS.resolveSibling(NAME + ".tar.gz");
+    Processes.run(List.of("tar", "-xzf", archive.toString(), "-C", target.toString()));
+    return target.resolve(NAME + "/bin/colonnade");
   }
 
   private static Path onPath(String program) {
