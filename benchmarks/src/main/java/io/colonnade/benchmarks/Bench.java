@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -124,6 +125,8 @@ final class Bench implements AutoCloseable {
       node().execute(table.createTable(table.table()));
       node().importSSTables(Simulated.KEYSPACE, table.table(), inputs.snapshot(table), false);
       node().refreshSizeEstimates();
+      // The driver of an open SCC session learns of a new table a second late.
+      LockSupport.parkNanos(Duration.ofSeconds(3).toNanos());
     }
     var reader = spark().read().format(format).options(node().settings());
     for (int i = 0; i < settings.length; i += 2) {
