@@ -119,7 +119,8 @@ final class LoadCommandTest extends WithStore {
         .contains("line 3", "3 cells and the header has 2");
     assertThat(failure(load, file("id,name,town\n1,Ann,Rome\nid,town,name\n2,Oslo,Bob\n")))
         .contains("a second header has the columns in another order");
-    ok(load, file("id,name,town\n1,Ann,Rome\nid,name,town\nname,id,Oslo\n"));
+    assertThat(ok(load, file("id,name,town\n1,Ann,Rome\nid,name,town\nname,id,Oslo\n")))
+        .contains("1 line equal to the header skipped");
     assertThat(stored("id, name, town")).containsExactly("1,Ann,Rome", "name,id,Oslo");
   }
 

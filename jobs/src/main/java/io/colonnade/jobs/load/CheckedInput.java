@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -49,13 +50,15 @@ public final class CheckedInput implements AutoCloseable {
     for (int i = 0; i < byFile.size(); i++) {
       requireWhole(pass.files().get(i), byFile.get(i));
     }
+    JavaRDD<RowBatch> batches = SplitItems.only(RowBatch.class, pass.items());
     good =
         InternalRows.toDataFrame(
-            spark,
-            SplitItems.only(SplitLoader.Rows.class, pass.items())
-                .flatMap(SplitLoader.Rows::iterator),
-            SplitLoader.schema(target));
-    distinct = good.select(SplitLoader.KEY).distinct().count();
+            spark, batches.flatMap(RowBatch::rows), SplitLoader.schema(target));
+    long rows = total.records - total.badLines;
+    distinct =
+        KeyHashes.allDiffer(batches.map(RowBatch::keyHashes), rows)
+            ? rows
+            : good.select(SplitLoader.KEY).distinct().count();
     staticConflicts = countStaticConflicts();
   }
 
@@ -181,6 +184,7 @@ public final class CheckedInput implements AutoCloseable {
             .mapToLong(header -> header == null ? 0 : header.firstLine() - 1)
             .sum();
     detail(lines, titles, "line", "above the header skipped");
+    detail(lines, total.repeatedHeaders, "line", "equal to the header skipped");
     detail(
         lines,
         repeated(),

@@ -17,6 +17,7 @@ final class CsvSource extends CsvRecords implements FieldSource {
   private static final int MAX_LINES_IN_RECORD = 1000;
 
   private final List<String> names;
+  private long repeatedHeaders;
 
   /** An unquoted cell that lost the spaces around it. */
   record Trimmed(String text) {}
@@ -35,6 +36,7 @@ final class CsvSource extends CsvRecords implements FieldSource {
     // Files that were joined end to end repeat their header.
     List<String> row = cells.subList(0, names.size());
     if (row.equals(names)) {
+      repeatedHeaders++;
       return null;
     } else if (row.containsAll(names)) {
       throw new IOException(
@@ -62,5 +64,10 @@ final class CsvSource extends CsvRecords implements FieldSource {
       }
     }
     return new Fields(names, values);
+  }
+
+  @Override
+  public long repeatedHeaders() {
+    return repeatedHeaders;
   }
 }

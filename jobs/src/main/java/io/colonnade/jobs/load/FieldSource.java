@@ -26,6 +26,11 @@ interface FieldSource extends Closeable {
   /** The number of the line that was reached, counted from the start of the split. */
   long lines();
 
+  /** How many rows were skipped for being equal to the header. */
+  default long repeatedHeaders() {
+    return 0;
+  }
+
   /** Whether a record went on past its first line, so that the file cannot be cut at any line. */
   default boolean spansLines() {
     return false;

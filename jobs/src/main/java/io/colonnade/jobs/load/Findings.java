@@ -15,6 +15,7 @@ final class Findings implements Serializable {
   long lines;
   long records;
   long badLines;
+  long repeatedHeaders;
   long markers;
   long trimmed;
   long rounded;
@@ -41,6 +42,7 @@ final class Findings implements Serializable {
   private void add(Findings other) {
     records += other.records;
     badLines += other.badLines;
+    repeatedHeaders += other.repeatedHeaders;
     markers += other.markers;
     trimmed += other.trimmed;
     rounded += other.rounded;

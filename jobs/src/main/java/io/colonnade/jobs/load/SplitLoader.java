@@ -1,39 +1,32 @@
 package io.colonnade.jobs.load;
 
-import com.esotericsoftware.kryo.DefaultSerializer;
-import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import io.colonnade.connector.RowCheck;
 import io.colonnade.jobs.ingest.BadLine;
 import io.colonnade.jobs.ingest.SplitItems;
 import io.colonnade.jobs.ingest.formats.BadLineException;
 import io.colonnade.storage.ColonnadeException;
 import java.io.IOException;
-import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts and checks every record of a split. It yields {@link Rows}, {@link BadLine}s if they are
- * kept, and last of all its {@link Findings}.
+ * Converts and checks every record of a split. It yields {@link RowBatch}es, {@link BadLine}s if
+ * they are kept, and last of all its {@link Findings}.
  */
 final class SplitLoader extends SplitItems {
   static final String KEY = "key";
   static final String PARTITION = "partition";
   static final String POSITION = "position";
 
-  private static final int BATCH_BYTES = 1 << 20;
   private static final int RECORD_BITS = 40;
   private static final int LAYOUTS_KEPT = 1000;
 
@@ -46,22 +39,7 @@ final class SplitLoader extends SplitItems {
   private final UnsafeProjection projection;
   private final boolean hasStatics;
   private final Map<List<String>, int[]> layouts = new HashMap<>();
-  private List<byte[]> batch = new ArrayList<>();
-  private int batchBytes;
-
-  /** Good rows, as the bytes of {@link UnsafeRow}s of the {@link #schema}. */
-  @DefaultSerializer(JavaSerializer.class)
-  record Rows(int width, List<byte[]> rows) implements Serializable {
-    Iterator<InternalRow> iterator() {
-      return rows.stream().map(this::decode).iterator();
-    }
-
-    private InternalRow decode(byte[] bytes) {
-      UnsafeRow row = new UnsafeRow(width);
-      row.pointTo(bytes, bytes.length);
-      return row;
-    }
-  }
+  private final RowBatch.Builder batch = new RowBatch.Builder();
 
   /** Closes the source when it reaches its end. */
   SplitLoader(LoadSplit split, FieldSource source, LoadSettings settings) {
@@ -128,13 +106,14 @@ final class SplitLoader extends SplitItems {
     @Nullable Object[] given = byColumn(fields);
     @Nullable Object[] values = new Object[parsers.length + 3];
     InternalRow row = new GenericInternalRow(values);
+    byte[] key;
     int column = 0;
     try {
       for (; column < parsers.length; column++) {
         values[column] = parsers[column].parse(given[column]);
         checker.add(row, column);
       }
-      values[column] = checker.primaryKey();
+      key = checker.primaryKey();
     } catch (ColonnadeException refused) {
       String reason = String.valueOf(refused.getMessage());
       if (column == parsers.length) {
@@ -147,6 +126,7 @@ final class SplitLoader extends SplitItems {
       throw new BadLineException(
           settings.target().names().get(column), value, "cannot be stored: " + reason);
     }
+    values[column] = key;
     values[column + 1] = hasStatics ? checker.partitionKey() : null;
     values[column + 2] = (long) split.index() << RECORD_BITS | number;
     for (int i = 0; i < parsers.length; i++) {
@@ -154,10 +134,8 @@ final class SplitLoader extends SplitItems {
         findings.filled.set(i);
       }
     }
-    byte[] bytes = projection.apply(row).copy().getBytes();
-    batch.add(bytes);
-    batchBytes += bytes.length;
-    if (batchBytes >= BATCH_BYTES) {
+    batch.add(projection.apply(row), key);
+    if (batch.isFull()) {
       flush();
     }
   }
@@ -181,9 +159,7 @@ final class SplitLoader extends SplitItems {
   }
 
   private void flush() {
-    ready.add(new Rows(parsers.length + 3, batch));
-    batch = new ArrayList<>();
-    batchBytes = 0;
+    ready.add(batch.drain(parsers.length + 3));
   }
 
   private void finish() throws IOException {
@@ -191,6 +167,7 @@ final class SplitLoader extends SplitItems {
     flush();
     Arrays.stream(parsers).forEach(ValueParser::finish);
     findings.lines = source.lines();
+    findings.repeatedHeaders = source.repeatedHeaders();
     findings.spansLines = source.spansLines();
     ready.add(findings);
     source.close();
