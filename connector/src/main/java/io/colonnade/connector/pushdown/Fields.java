@@ -3,6 +3,7 @@ package io.colonnade.connector.pushdown;
 import io.colonnade.connector.convert.SparkTypes;
 import io.colonnade.connector.functions.UuidTimeFunction;
 import io.colonnade.connector.options.ReadOptions;
+import io.colonnade.storage.ColonnadeException;
 import io.colonnade.storage.model.schema.CqlType;
 import io.colonnade.storage.model.schema.Parts;
 import io.colonnade.storage.model.schema.ScalarType;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -60,9 +60,14 @@ public final class Fields {
     return columns;
   }
 
-  /** The field of a name that Spark has resolved. */
+  /** The field of a name that Spark has resolved. Only the row of a statement has none. */
   public Field named(String name) {
-    return Objects.requireNonNull(byName.get(name), name);
+    Field field = byName.get(name);
+    if (field == null) {
+      throw new ColonnadeException(
+          name + " is only for UPDATE, MERGE and DELETE, and cannot be selected");
+    }
+    return field;
   }
 
   /** The fields that give a pruned schema, with only the nested fields that it has. */

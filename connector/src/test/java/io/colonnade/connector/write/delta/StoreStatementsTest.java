@@ -1,6 +1,7 @@
 package io.colonnade.connector.write.delta;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colonnade.storage.backend.store.StoreTable;
 import java.nio.file.Path;
@@ -59,6 +60,8 @@ class StoreStatementsTest extends StatementSemantics {
             + " WHEN NOT MATCHED THEN INSERT (k, c, v) VALUES (n.k, n.c, n.v)");
     sql("WITH low AS (SELECT min(c) FROM %s) DELETE FROM %s WHERE c IN (TABLE low) AND _token < 0");
     sql("UPDATE %s SET v = 7 WHERE c = 2 AND _writetime_v > 0");
+    assertThatThrownBy(() -> rows("SELECT " + StoredRow.NAME + " FROM %s"))
+        .hasMessageContaining("cannot be selected");
     sql("INSERT INTO %s SELECT * FROM (SELECT 1 k, 4 c, NULL, 4) n ANTI JOIN %s USING (k, c)");
 
     assertThat(rows()).containsExactly("1|1|null|0", "1|2|null|7", "1|3|null|2", "1|4|null|4");

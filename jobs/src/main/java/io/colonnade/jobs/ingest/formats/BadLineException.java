@@ -3,7 +3,7 @@ package io.colonnade.jobs.ingest.formats;
 /** Why one line cannot be stored. A file may hold millions, so it records no stack trace. */
 public final class BadLineException extends RuntimeException {
   public static final String NOT_UTF_8 =
-      "is not UTF-8. Name the file's encoding, as in --encoding windows-1252";
+      "is not UTF-8. Name a text file's encoding, as in --encoding windows-1252";
 
   private static final long serialVersionUID = 1L;
   private static final int SHOWN_LENGTH = 60;

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -97,7 +98,7 @@ public record ParquetFormat(Columns columns) implements RecordFormat {
     if (meaning instanceof TimestampLogicalTypeAnnotation timestamp) {
       Instant time = Instant.EPOCH.plus(value, ChronoUnit.valueOf(timestamp.getUnit().name()));
       return timestamp.isAdjustedToUTC()
-          ? time.toString()
+          ? utcText(time)
           : LocalDateTime.ofInstant(time, ZoneOffset.UTC).toString();
     }
     if (meaning instanceof TimeLogicalTypeAnnotation time) {
@@ -114,10 +115,15 @@ public record ParquetFormat(Columns columns) implements RecordFormat {
   /** INT96 is little-endian: 8 bytes of nanoseconds in the day, then 4 of the Julian day. */
   private static String legacyTimestampText(ByteBuffer bytes) {
     long nanos = bytes.order(ByteOrder.LITTLE_ENDIAN).getLong();
-    return Instant.EPOCH
-        .plus(bytes.getInt() - JULIAN_DAY_OF_EPOCH, ChronoUnit.DAYS)
-        .plusNanos(nanos)
-        .toString();
+    long seconds = TimeUnit.DAYS.toSeconds(bytes.getInt() - JULIAN_DAY_OF_EPOCH);
+    return utcText(Instant.ofEpochSecond(seconds, nanos));
+  }
+
+  /** The text of {@link Instant#toString}, in a fraction of its time. */
+  private static String utcText(Instant time) {
+    LocalDateTime local =
+        LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), ZoneOffset.UTC);
+    return local + (local.getSecond() == 0 && local.getNano() == 0 ? ":00Z" : "Z");
   }
 
   private static String floatingText(double value) {

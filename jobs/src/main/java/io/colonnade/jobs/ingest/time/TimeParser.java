@@ -299,12 +299,17 @@ public final class TimeParser {
     return steadyOffset;
   }
 
-  private static String whyUnknown(String text) {
+  /** A format that is set was named by the user, or is fixed by the file's maker. */
+  private String formatAdvice() {
+    return format == null ? ". Describe it with --time-format" : "";
+  }
+
+  private String whyUnknown(String text) {
     if (TIME_OF_DAY.matcher(text).matches()) {
       return "has no date. Add a column named date";
     }
     return text.chars().anyMatch(Character::isDigit)
-        ? "is not a date and time in a known form. Describe it with --time-format"
+        ? "is not a date and time in a known form" + formatAdvice()
         : "is not a date and time";
   }
 
@@ -343,7 +348,7 @@ public final class TimeParser {
           "time",
           text,
           guessed
-              ? "is not an epoch time between 1990 and 2100. Describe it with --time-format"
+              ? "is not an epoch time between 1990 and 2100" + formatAdvice()
               : "lies after the year " + LAST_YEAR);
     }
     return millis;

@@ -73,6 +73,16 @@ final class TimeParserTest {
         .isInstanceOf(BadLineException.class);
   }
 
+  /** Fitbit's files fix the order of their dates, and ignore the flag. */
+  @ParameterizedTest
+  @ValueSource(strings = {"04/13/16 7h", "20160401192105"})
+  void advisesAFormatOnlyWhereNoneIsSet(String text) {
+    assertThatThrownBy(() -> new TimeParser(null, ZoneOffset.UTC).parse(text))
+        .hasMessageEndingWith("Describe it with --time-format");
+    assertThatThrownBy(() -> new TimeParser(TimeParser.MONTH_FIRST, ZoneOffset.UTC).parse(text))
+        .hasMessageNotContaining("--time-format");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"Europe/Paris", "America/Sao_Paulo", "Australia/Lord_Howe"})
   void agreesWithJavaTimeThroughClockChanges(ZoneId zone) {
