@@ -3,6 +3,7 @@ package io.colonnade.connector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.colonnade.connector.catalyst.Trees;
 import io.colonnade.connector.testing.Sparks;
 import io.colonnade.storage.backend.snapshot.Snapshots;
 import io.colonnade.storage.files.DataFile;
@@ -30,6 +31,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,7 +153,8 @@ class SSTableViewsTest {
     for (String name : List.of("raw", "partitions")) {
       Dataset<Row> query = view(name).where("k = 2");
       query.collectAsList();
-      SparkPlan scan = query.queryExecution().executedPlan().collectLeaves().head();
+      SparkPlan scan =
+          Trees.find(query.queryExecution().executedPlan(), BatchScanExec.class).get(0);
 
       assertThat(scan.metrics().apply("partitionsRead").value()).as(name).isOne();
     }

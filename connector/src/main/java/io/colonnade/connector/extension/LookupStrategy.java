@@ -7,8 +7,10 @@ import io.colonnade.connector.options.ReadOptions.DirectJoin;
 import io.colonnade.connector.read.ColonnadeScan;
 import io.colonnade.storage.table.SizeEstimate;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.execution.PlanLater;
@@ -176,21 +179,28 @@ public final class LookupStrategy extends SparkStrategy {
   private static @Nullable SparkPlan untilCounted(LookupJoin lookups, SparkPlan list) {
     int tasks = SQLConf.get().numShufflePartitions();
     SparkPlan join = lookups.plan(list, tasks);
-    return Trees.find(join, SparkPlan.class).stream().anyMatch(LookupStrategy::awaitsStage)
+    return awaitsStage(join)
         ? Trees.create(ShuffleExchangeExec.class, new RoundRobinPartitioning(tasks), join)
         : null;
   }
 
+  /** It goes upwards, since a join cannot tell its partitioning while it lacks a shuffle. */
   private static boolean awaitsStage(SparkPlan node) {
     List<SparkPlan> children = Trees.list(Trees.call(node, "children"), SparkPlan.class);
     List<Distribution> required =
         Trees.list(Trees.call(node, "requiredChildDistribution"), Distribution.class);
+    Set<Integer> clusteredCounts = new HashSet<>();
     for (int i = 0; i < children.size(); i++) {
-      if (!children.get(i).outputPartitioning().satisfies(required.get(i))) {
+      SparkPlan child = children.get(i);
+      if (awaitsStage(child) || !child.outputPartitioning().satisfies(required.get(i))) {
         return true;
       }
+      if (required.get(i) instanceof ClusteredDistribution) {
+        clusteredCounts.add(child.outputPartitioning().numPartitions());
+      }
     }
-    return node instanceof Exchange
+    return clusteredCounts.size() > 1
+        || node instanceof Exchange
         || (node instanceof QueryStageExec stage && !stage.isMaterialized());
   }
 

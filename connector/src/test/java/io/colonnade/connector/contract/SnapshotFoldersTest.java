@@ -75,13 +75,14 @@ class SnapshotFoldersTest {
     SparkSession spark = extensions ? Sparks.withExtensions(settings) : Sparks.newSession(settings);
     FakeBucket.takeRequests();
 
-    String query = JOIN.formatted("backup.nights.pets", "backup.nights.owners");
-    if (!catalog) {
-      reader(spark).load(bucket + pets + "/snapshots/monday").createOrReplaceTempView("pets");
-      reader(spark).load(bucket + owners + "/snapshots/monday").createOrReplaceTempView("owners");
-      query = JOIN.formatted("pets", "owners");
-    }
-    assertThat(spark.sql(query).collectAsList()).map(Row::toString).containsExactly("[1,10,Ann]");
+    // Newer Sparks load the table of a temporary view again, so the format's are not made views.
+    Dataset<Row> joined =
+        catalog
+            ? spark.sql(JOIN.formatted("backup.nights.pets", "backup.nights.owners"))
+            : reader(spark)
+                .load(bucket + pets + "/snapshots/monday")
+                .join(reader(spark).load(bucket + owners + "/snapshots/monday"), "k");
+    assertThat(joined.collectAsList()).map(Row::toString).containsExactly("[1,10,Ann]");
 
     List<String> requests = FakeBucket.takeRequests();
     for (String table : List.of(pets, owners)) {

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -240,6 +241,8 @@ final class ScriptRun implements AutoCloseable {
   }
 
   private static String trace(Exception e) {
-    return "%.1000s at %s".formatted(e, Arrays.stream(e.getStackTrace()).limit(8).toList());
+    Throwable cause = ExceptionUtils.getRootCause(e);
+    return "%.1000s from %.1000s at %s"
+        .formatted(e, cause, Arrays.stream(cause.getStackTrace()).limit(16).toList());
   }
 }

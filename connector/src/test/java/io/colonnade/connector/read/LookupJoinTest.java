@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Which joins look up their keys, and what they read. The answers are those of Spark's own join.
@@ -65,6 +66,18 @@ class LookupJoinTest {
         "SELECT count(*), sum(v) FROM (SELECT int(id) id FROM range(50000) WHERE id < %d) %s JOIN crowd USING (id)"
             .formatted(keys, type),
         found);
+  }
+
+  /** The two ranges have unlike numbers of partitions, until Spark adds their shuffles. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a.id = b.id", "a.id + 1 = b.id + 1"})
+  void aListMayBeAJoinThatStillLacksItsShuffles(String on) {
+    spark.conf().set("spark.sql.adaptive.enabled", true);
+    spark.conf().set(BROADCASTS, -1);
+    assertReads(
+        "SELECT count(*), sum(v) FROM (SELECT a.id FROM range(0, 9000, 1, 2) a JOIN range(0, 9000, 1, 3) b ON %s) JOIN crowd USING (id)"
+            .formatted(on),
+        SCANNED);
   }
 
   @Test
