@@ -46,6 +46,10 @@ public final class WindowBuffer {
   /** A ring of the pages from {@link #firstPage} on. */
   private Page[] pages = new Page[4];
 
+  /** The longs of the last page, which nearly every call is for, and its first row. */
+  private long[] newest = {};
+
+  private long newestStart;
   private long firstPage;
   private long size;
   private long heldBytes;
@@ -83,6 +87,10 @@ public final class WindowBuffer {
 
   /** The array that has a row's longs, from {@link #offset} on. */
   public long[] numbers(long row) throws IOException {
+    return row >= newestStart ? newest : olderNumbers(row);
+  }
+
+  private long[] olderNumbers(long row) throws IOException {
     Page page = page(row >>> shift);
     long[] numbers = page.numbers;
     return numbers != null ? numbers : Objects.requireNonNull(load(page).numbers);
@@ -139,7 +147,9 @@ public final class WindowBuffer {
       pages = more;
     }
     Page page = new Page();
-    page.numbers = spare != null ? spare : new long[width << shift];
+    newest = spare != null ? spare : new long[width << shift];
+    newestStart = size;
+    page.numbers = newest;
     page.others = hasOthers ? new UnsafeRow[1 << shift] : null;
     page.bytes = (long) Long.BYTES * page.numbers.length;
     spare = null;
