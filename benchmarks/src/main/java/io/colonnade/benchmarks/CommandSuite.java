@@ -75,6 +75,24 @@ final class CommandSuite {
     time("alerts", "--store", store, "--high", "1.3x", "--sustained", "30s", "--into", "alerts");
     time("sstables", "--store", store, "--out", folder.resolve("sstables"));
     time("compact", "--store", store);
+    time(
+        "report",
+        "--store",
+        store,
+        "--pet",
+        WIDE.key(0).get(0),
+        "--out",
+        folder.resolve("pet.html"));
+    Path loaded = folder.resolve("loaded");
+    launch(
+        "sql",
+        "--store",
+        loaded,
+        "CREATE NAMESPACE pets",
+        "CREATE TABLE pets.heartrate_v2 TBLPROPERTIES ('cql' = '%s, PRIMARY KEY (pet_chip_id, time)')"
+            .formatted(String.join(", ", WIDE.columns())));
+    time("load", "--store", loaded, "--table", "pets.heartrate_v2", inputs.csv(WIDE));
+    time("diff", "--store", store, "--to-store", loaded);
     long pets = inputs.rows(WIDE) / WIDE.rowsEach();
     Path generated = folder.resolve("generated");
     time("generate", "--store", generated, "--pets", pets, "--days", 3, "--interval", "5s");

@@ -2,6 +2,7 @@ package io.colonnade.benchmarks;
 
 import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.max;
 
 import io.colonnade.benchmarks.Stopwatch.Work;
@@ -12,9 +13,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.streaming.DataStreamReader;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,8 @@ final class InterfaceSuite {
 
   /** A feature on one back end, with null for an interface that lacks it. */
   private record Ways(@Nullable Work dataFrame, @Nullable Work sql, Runnable check) {}
+
+  private static final Ways NONE = new Ways(null, null, () -> {});
 
   private final Bench bench;
   private final Shop shop;
@@ -62,6 +68,24 @@ final class InterfaceSuite {
         "orders",
         rows -> rows.groupBy("customer").agg(avg("price"), max("quantity")),
         "SELECT customer, avg(price), max(quantity) FROM %s GROUP BY customer");
+    read(
+        "moving average",
+        "orders",
+        rows ->
+            rows.withColumn(
+                "mean",
+                avg("price")
+                    .over(Window.partitionBy("customer").orderBy("placed").rowsBetween(-6, 0))),
+        "SELECT *, avg(price) OVER (PARTITION BY customer ORDER BY placed ROWS 6 PRECEDING) AS mean FROM %s");
+    Dataset<Row> listed = shop.expected("listed");
+    listed.createOrReplaceTempView("listed");
+    read(
+        "left join of listed keys",
+        "orders",
+        rows -> listed.join(rows, "customer", "left"),
+        "SELECT * FROM listed LEFT JOIN %s USING (customer)");
+    time("diff with the store", this::diff);
+    time("read as a stream", this::readStream);
     read("family read, flat", "settings", rows -> rows, "SELECT * FROM %s");
     read("family read, nested", "settings.nested", rows -> rows, "SELECT * FROM %s");
     read(
@@ -75,6 +99,20 @@ final class InterfaceSuite {
     change("family write, nested", backEnd -> write(backEnd, "settings.nested"));
     change("stream of one batch", this::stream);
     time("copy into a store", this::copy);
+    edit(
+        "update a tenth",
+        "UPDATE %s SET quantity = quantity + 1 WHERE price < 1000",
+        rows -> rows.withColumn("quantity", expr("quantity + int(price < 1000)")));
+    edit(
+        "merge listed keys",
+        "MERGE INTO %s t USING listed l ON t.customer = l.customer WHEN MATCHED THEN UPDATE SET quantity = 0",
+        rows -> rows.withColumn("quantity", expr("if(customer % 100 = 0, 0, quantity)")));
+    edit(
+        "delete a tenth", "DELETE FROM %s WHERE price < 1000", rows -> rows.where("price >= 1000"));
+    edit(
+        "delete listed keys",
+        "DELETE FROM %s WHERE customer IN (SELECT customer FROM listed)",
+        rows -> rows.where("customer % 100 != 0"));
     change("delete a range", this::delete);
   }
 
@@ -125,13 +163,22 @@ final class InterfaceSuite {
 
   private Ways stream(String backEnd) {
     Dataset<Row> rows = shop.expected("orders");
+    return streamInto(
+        backEnd, reader -> reader.schema(rows.schema()).parquet(shop.parquet("orders")));
+  }
+
+  private Ways readStream(String backEnd) {
+    return backEnd.equals(Shop.STORE)
+        ? streamInto(backEnd, reader -> reader.table(shop.name(backEnd, "orders")))
+        : NONE;
+  }
+
+  private Ways streamInto(String backEnd, Function<DataStreamReader, Dataset<Row>> source) {
     Runnable stream =
         () -> {
           try {
-            shop.spark()
-                .readStream()
-                .schema(rows.schema())
-                .parquet(shop.parquet("orders"))
+            source
+                .apply(shop.spark().readStream())
                 .writeStream()
                 .option("checkpointLocation", shop.checkpoint())
                 .trigger(Trigger.AvailableNow())
@@ -144,7 +191,37 @@ final class InterfaceSuite {
     return new Ways(
         new Work(() -> sql("TRUNCATE TABLE %s", backEnd, "new_orders"), stream),
         null,
-        () -> requireSame(rows, load(backEnd, "new_orders")));
+        () -> requireSame(shop.expected("orders"), load(backEnd, "new_orders")));
+  }
+
+  private Ways diff(String backEnd) {
+    Supplier<Dataset<Row>> differences =
+        () ->
+            shop.spark()
+                .read()
+                .option("changesFrom", shop.name(Shop.STORE, "orders"))
+                .table(shop.name(backEnd, "orders.diff"));
+    return new Ways(
+        new Work(() -> discard(differences.get())),
+        null,
+        () -> Bench.require(0, differences.get().count()));
+  }
+
+  /** A statement on a fresh copy of the orders, and what plain Spark makes of the same rows. */
+  private void edit(String feature, String statement, UnaryOperator<Dataset<Row>> model) {
+    Dataset<Row> rows = shop.expected("orders");
+    change(
+        feature,
+        backEnd ->
+            new Ways(
+                null,
+                new Work(
+                    () -> {
+                      sql("TRUNCATE TABLE %s", backEnd, "new_orders");
+                      rows.write().insertInto(shop.name(backEnd, "new_orders"));
+                    },
+                    () -> sql(statement, backEnd, "new_orders")),
+                () -> requireSame(model.apply(rows), load(backEnd, "new_orders"))));
   }
 
   private Ways copy(String backEnd) {
@@ -168,10 +245,7 @@ final class InterfaceSuite {
   }
 
   private void change(String feature, Function<String, Ways> ways) {
-    time(
-        feature,
-        backEnd ->
-            backEnd.equals(Shop.SNAPSHOT) ? new Ways(null, null, () -> {}) : ways.apply(backEnd));
+    time(feature, backEnd -> backEnd.equals(Shop.SNAPSHOT) ? NONE : ways.apply(backEnd));
   }
 
   private void time(String feature, Function<String, Ways> ways) {

@@ -122,6 +122,7 @@ final class Shop {
             "'item-' || random % 5000 AS item",
             "random % 40000 / 4 AS price",
             "1 + random % 9 AS quantity"));
+    save("listed", numbers.where("place = 0 AND customer % 100 = 0").select("customer"));
     save(
         "settings",
         numbers.selectExpr(
