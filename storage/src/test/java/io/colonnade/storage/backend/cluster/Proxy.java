@@ -1,10 +1,14 @@
 package io.colonnade.storage.backend.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,6 +19,10 @@ class Proxy implements AutoCloseable {
   private final AtomicLong bytesUntilFault = new AtomicLong(Long.MAX_VALUE);
   private final AtomicInteger faults = new AtomicInteger();
   private final Queue<Socket> clients = new ConcurrentLinkedQueue<>();
+
+  /** Drivers hear of schema changes on these at any moment, which must not use up a fault. */
+  private final Set<Socket> controlConnections = ConcurrentHashMap.newKeySet();
+
   private volatile boolean cuts;
   private volatile boolean reachable = true;
 
@@ -74,7 +82,11 @@ class Proxy implements AutoCloseable {
       to.setTcpNoDelay(true);
       byte[] buffer = new byte[1 << 16];
       for (int size; (size = from.getInputStream().read(buffer)) > 0; ) {
-        long allowed = answers ? bytesUntilFault.getAndAdd(-size) : size;
+        if (!answers && new String(buffer, 0, size, ISO_8859_1).contains("SCHEMA_CHANGE")) {
+          controlConnections.add(from);
+        }
+        boolean mayFail = answers && !controlConnections.contains(to);
+        long allowed = mayFail ? bytesUntilFault.getAndAdd(-size) : size;
         if (allowed < 0 || allowed >= size) {
           to.getOutputStream().write(buffer, 0, size);
           continue;
